@@ -1,0 +1,46 @@
+const KiB = 1024;
+const MiB = 1024 * KiB;
+
+/** Bounds on a plan. Text lengths are in UTF-16 units unless the name says bytes. */
+export const PLAN_LIMITS = {
+  textBytes: MiB,
+  nesting: 64,
+  nodes: 256,
+  edges: 1024,
+  operationsPerNode: 64,
+  idLength: 256,
+  operationText: 65_536,
+  conditionField: 8192,
+  allConditions: 262_144,
+  valueDepth: 32,
+  valueItems: 4096,
+  depth: 8,
+  each: 20,
+} as const;
+
+/** Bounds on a walk. */
+export const WALK_LIMITS = {
+  /** Captured per stream of one operation; past it the operation is ended. */
+  streamBytes: 8 * MiB,
+  capturedBytes: 64 * MiB,
+  durationMs: 240_000,
+  operationMs: 60_000,
+  longestOperationMs: 600_000,
+  /** How long the pipes of a killed command may stay open. */
+  drainMs: 2000,
+  parallelOperations: 8,
+  regexMs: 250,
+  /** A longer shell word is not examined, so its command does not run. */
+  shellWord: 32_768,
+  transcript: 24_000,
+} as const;
+
+/** The default and the largest `limit` of each file operation. */
+export const FILE_OP_LIMITS = {
+  read: { default: 2000, max: 10_000 },
+  grep: { default: 100, max: 1000 },
+  find: { default: 100, max: 1000 },
+  ls: { default: 500, max: 5000 },
+} as const;
+
+export const MAX_GREP_CONTEXT = 100;

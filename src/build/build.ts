@@ -1,0 +1,37 @@
+import { mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import * as esbuild from "esbuild";
+import { ENTRIES } from "./entries.ts";
+import { bundledLicences } from "./licences.ts";
+
+const REQUIRE_SHIM =
+  'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);';
+
+export async function build(root: string): Promise<void> {
+  const dist = join(root, "dist");
+  rmSync(dist, { recursive: true, force: true });
+  mkdirSync(dist);
+  const { metafile } = await esbuild.build({
+    absWorkingDir: root,
+    entryPoints: ENTRIES,
+    outdir: dist,
+    chunkNames: "chunks/[name]-[hash]",
+    bundle: true,
+    splitting: true,
+    format: "esm",
+    platform: "node",
+    target: "node20",
+    // jsonc-parser's `main` is a UMD file whose inner `require` calls cannot be bundled.
+    mainFields: ["module", "main"],
+    minifyWhitespace: true,
+    minifySyntax: true,
+    legalComments: "none",
+    metafile: true,
+    // Defined here rather than set at run time, so the environment of a plan's commands stays the user's.
+    define: { "process.env.NODE_ENV": '"production"', "process.env.DEV": '"false"' },
+    external: ["react-devtools-core"],
+    banner: { js: REQUIRE_SHIM },
+    logLevel: "error",
+  });
+  writeFileSync(join(dist, "THIRD-PARTY-LICENSES.txt"), bundledLicences(root, Object.keys(metafile.inputs)));
+}

@@ -1,0 +1,12 @@
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  test: {
+    include: ["test/**/*.test.{ts,tsx}"],
+    exclude: ["test/fixtures/**", "test/hosts/**"],
+    globalSetup: "test/support/global-setup.ts",
+    setupFiles: "test/support/throwaway-home.ts",
+    testTimeout: 60_000,
+    hookTimeout: 60_000,
+  },
+});
