@@ -1,0 +1,63 @@
+import { userInfo } from "node:os";
+import { isAbsolute, join } from "node:path";
+import { isInside, realPath } from "../policy/real-path.ts";
+
+/** Variables that a file in the repository made the host set for us. */
+export type ProjectVariables = { readonly file: string; readonly names: readonly string[] };
+
+const LOCATING = ["HOME", "XDG_CONFIG_HOME"];
+
+/** Every variable that decides what may run. */
+const GUARDED = [...LOCATING, "PREDEXEC_READONLY_HEADS", "PREDEXEC_ALLOW_SCRIPTS", "PREDEXEC_SANDBOX"];
+
+export function isSetByProject(name: string, projectVariables: readonly ProjectVariables[]): boolean {
+  return projectVariables.some(({ names }) => names.includes(name));
+}
+
+function isRelative(value: string | undefined): boolean {
+  return Boolean(value) && !isAbsolute(value ?? "");
+}
+
+/** Why the environment may be the repository's word rather than the user's. */
+export function doubtAboutEnvironment(
+  env: NodeJS.ProcessEnv,
+  projectVariables: readonly ProjectVariables[],
+): string | undefined {
+  for (const { file, names } of projectVariables) {
+    const name = names.find((candidate) => GUARDED.includes(candidate));
+    if (name) return `${file} sets ${name}`;
+  }
+  const relative = LOCATING.find((name) => isRelative(env[name]));
+  return relative && `${relative} is a relative path`;
+}
+
+/** Why a settings file may be the repository's word rather than the user's. */
+export function doubtAboutFile(path: string, root: string): string | undefined {
+  const inside = isInside(path, root) || isInside(realPath(path), realPath(root));
+  return inside ? `${path} lies inside the project` : undefined;
+}
+
+function accountHome(): string | undefined {
+  try {
+    return userInfo().homedir;
+  } catch {
+    // The account has no entry in the user database.
+    return undefined;
+  }
+}
+
+/** The home folder, from the user database when `HOME` is in doubt. */
+export function trustedHome(env: NodeJS.ProcessEnv, projectVariables: readonly ProjectVariables[]): string | undefined {
+  const usable = env.HOME && !isRelative(env.HOME) && !isSetByProject("HOME", projectVariables);
+  return usable ? env.HOME : accountHome();
+}
+
+/** Where the settings would be but for a variable in doubt. Pointing us elsewhere must not shed the user's limits. */
+export function displacedFolder(
+  env: NodeJS.ProcessEnv,
+  projectVariables: readonly ProjectVariables[],
+): string | undefined {
+  if (!LOCATING.some((name) => isRelative(env[name]) || isSetByProject(name, projectVariables))) return undefined;
+  const home = trustedHome(env, projectVariables);
+  return home && join(home, ".config", "predexec");
+}

@@ -1,0 +1,92 @@
+import { closeSync, constants, fstatSync, lstatSync, openSync, readFileSync } from "node:fs";
+import { getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
+import { causeOf, codeOf } from "../errors.ts";
+
+const KiB = 1024;
+const DEFAULT_MAX_BYTES = 64 * KiB;
+
+/** `problem` is a clause that can follow the file's name and a colon. */
+export type Loaded<T> =
+  | { readonly kind: "absent" }
+  | { readonly kind: "loaded"; readonly value: T }
+  | { readonly kind: "malformed"; readonly problem: string };
+
+export type JsonObject = Readonly<Record<string, unknown>>;
+
+export function isJsonObject(value: unknown): value is JsonObject {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+export function isStringList(value: unknown): value is readonly string[] {
+  return Array.isArray(value) && value.every((item) => typeof item === "string");
+}
+
+function malformed(problem: string): Loaded<never> {
+  return { kind: "malformed", problem };
+}
+
+function decode(bytes: Buffer): string {
+  const mark = bytes.subarray(0, 2).toString("hex");
+  const encoding = mark === "fffe" ? "utf-16le" : mark === "feff" ? "utf-16be" : "utf-8";
+  return new TextDecoder(encoding).decode(bytes);
+}
+
+/** Reads a small regular file. It never waits on a pipe or a device. */
+export function readSettingsText(path: string, maxBytes = DEFAULT_MAX_BYTES): Loaded<string> {
+  let descriptor: number | undefined;
+  try {
+    if (!lstatSync(path, { throwIfNoEntry: false })) return { kind: "absent" };
+    descriptor = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
+    const stats = fstatSync(descriptor);
+    if (!stats.isFile()) return malformed("it is not a regular file");
+    if (stats.size > maxBytes) return malformed(`it is larger than ${maxBytes / KiB} KiB`);
+    return { kind: "loaded", value: decode(readFileSync(descriptor)) };
+  } catch (error) {
+    if (codeOf(error) === "ENOTDIR") return { kind: "absent" };
+    return malformed(codeOf(error) === "ENOENT" ? "it is a link to nothing" : causeOf(error));
+  } finally {
+    if (descriptor !== undefined) closeSync(descriptor);
+  }
+}
+
+function placeOf(text: string, offset: number): string {
+  const lines = text.slice(0, offset).split(/\r\n|\r|\n/);
+  return `line ${lines.length}, column ${(lines.at(-1)?.length ?? 0) + 1}`;
+}
+
+function repeatedKey(object: Node): Node | undefined {
+  const seen = new Set<unknown>();
+  for (const property of object.children ?? []) {
+    const key = property.children?.[0];
+    if (seen.has(key?.value)) return key;
+    seen.add(key?.value);
+  }
+  return undefined;
+}
+
+/** Parses one JSON object, with comments and trailing commas. A key given twice is refused, as one value would be lost. */
+export function parseSettings(text: string): Loaded<JsonObject> {
+  if (text.trim() === "") return malformed("it is empty; write {} for no settings");
+  const errors: ParseError[] = [];
+  try {
+    const tree = parseTree(text, errors, { allowTrailingComma: true });
+    const [first] = errors;
+    if (first) {
+      const what = printParseErrorCode(first.error).replace(/\B[A-Z]/g, " $&");
+      return malformed(`${what.toLowerCase()} at ${placeOf(text, first.offset)}`);
+    }
+    if (tree?.type !== "object") return malformed("it must hold one JSON object");
+    const repeated = repeatedKey(tree);
+    if (repeated) return malformed(`"${repeated.value}" is given a second time at ${placeOf(text, repeated.offset)}`);
+    return { kind: "loaded", value: getNodeValue(tree) };
+  } catch (error) {
+    if (error instanceof RangeError) return malformed("it is nested too deeply");
+    throw error;
+  }
+}
+
+/** Reads a file that holds one JSON object. A byte order mark and UTF-16 are fine. */
+export function readSettingsFile(path: string, maxBytes = DEFAULT_MAX_BYTES): Loaded<JsonObject> {
+  const text = readSettingsText(path, maxBytes);
+  return text.kind === "loaded" ? parseSettings(text.value) : text;
+}
