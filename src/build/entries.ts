@@ -1,2 +1,4 @@
 /** Each file of `dist/`, by name, and the source it starts from. */
-export const ENTRIES: Readonly<Record<string, string>> = {};
+export const ENTRIES: Readonly<Record<string, string>> = {
+  "regex-worker": "engine/regex/worker.ts",
+};
