@@ -4,30 +4,94 @@ export type Effect = "read" | "script" | "write";
 /** Offsets into a command line; `end` is exclusive. */
 export type Span = { readonly start: number; readonly end: number };
 
+/** One argument, after quotes, braces and the variables that the line itself sets are resolved. */
 export type ShellWord = {
   /** As written. */
   readonly text: string;
   /** What the program receives, when that is one word known before anything runs. */
   readonly value?: string;
+  /** What it is made of, when it has no `value`. */
+  readonly pieces?: readonly WordPiece[];
+  /** Set when it may become several arguments, or none. */
+  readonly isMany?: boolean;
+  /** Set when some of it is bound text. */
+  readonly isBound?: boolean;
 };
 
+export type WordPiece =
+  | { readonly kind: "text"; readonly text: string }
+  /** `*`, `?` or a bracket. The variable of a loop over a glob is made of that glob's pieces. */
+  | { readonly kind: "wildcard"; readonly text: string }
+  /** `~` or `$HOME`. */
+  | { readonly kind: "home"; readonly text: string }
+  | DataPiece;
+
+/** Text that is known only when the line runs. */
+export type DataPiece = {
+  readonly kind: "data";
+  /** As written. */
+  readonly text: string;
+  readonly shape: DataShape;
+  /** Set when bash splits it into words and expands wildcards in it. */
+  readonly splits?: boolean;
+  /** The program whose output it is, such as `mktemp`. */
+  readonly outputOf?: string;
+};
+
+/**
+ * An `integer` is one that the shell computed. `tokens` are letters and digits between blanks, such as commit ids or a
+ * count. A `name` has no blank or wildcard. A `path` does not begin with a dash.
+ */
+export type DataShape = "integer" | "tokens" | "name" | "path" | "any";
+
+export type ShellAssignment = { readonly name: string; readonly value: ShellWord };
+
+export type ShellRedirect = {
+  /** `<`, `>`, `>>`, `>|`, `<>`, `&>`, `&>>`, `<&`, `>&`, `<<`, `<<-` or `<<<`. */
+  readonly operator: string;
+  readonly descriptor?: number;
+  /** The file or descriptor; for a heredoc or here-string, its text. */
+  readonly target: ShellWord;
+  /** Whether it opens `target` for writing, be it `/dev/null`. */
+  readonly opensForWriting: boolean;
+};
+
+export type Network = { readonly login?: "gh" | "docker" | "kubectl" | "npm" };
+
 export type SimpleCommand = {
-  /** As written, with its leading assignments and its redirects. */
+  /** As written, with its leading assignments and its redirects. For what a wrapper runs, its words alone. */
   readonly source: string;
-  /** The program and its arguments. */
+  /** The program and its arguments. Empty for bare assignments, and for the redirects of a loop or a group. */
   readonly words: readonly ShellWord[];
   /** The program's name, without a system folder before it. Absent when it is computed, or there is none. */
   readonly program?: string;
+  readonly assignments: readonly ShellAssignment[];
+  /** What a wrapper runs shares the wrapper's redirects. */
+  readonly redirects: readonly ShellRedirect[];
+  /** The heredoc or here-string on its standard input. */
+  readonly input?: ShellWord;
+  /** Its own effect, with its assignments and redirects, and without what it wraps or substitutes. */
+  readonly effect: Effect;
+  /** The wrapper, shell or function call that runs it. */
+  readonly parent?: SimpleCommand;
+  /** The operator before its pipeline. A newline counts as `;`. Absent at the start of a line or a substitution. */
+  readonly follows?: "&&" | "||" | ";";
+  /** The last command of the pipeline stage that feeds it. */
+  readonly pipedFrom?: SimpleCommand;
+  /** Set inside `$(…)`, backticks and `<(…)`. Such commands are listed before the one that uses their output. */
+  readonly isSubstituted?: boolean;
   /**
    * Each folder it may run in after the `cd`s before it: absolute, starting with `~`, or relative to where the line
-   * starts (`.`). Absent when that depends on data.
+   * starts (`.`). The first is where it runs if every `cd` succeeds. Absent when that depends on data.
    */
   readonly folders?: readonly string[];
   readonly paths: readonly PathOperand[];
+  /** The words that it parses again as code: a shell's `-c`, a sed or awk program, a one-liner. */
+  readonly code?: readonly ShellWord[];
   /** Set for a reader that talks to the network or a daemon, with the stored login it needs, if any. */
-  readonly network?: { readonly login?: "gh" | "docker" | "kubectl" | "npm" };
+  readonly network?: Network;
   /** The user's setting that lets it run. */
-  readonly allowedBy?: "readOnlyHeads" | "allowScripts";
+  readonly allowedBy?: AllowSetting;
   /** Set when git may print content from the object store rather than the work tree, as `log -p` and `show` do. */
   readonly readsHistory?: boolean;
 };
@@ -39,6 +103,10 @@ export type PathOperand = {
   readonly reads: "content" | "names";
   /** Whether a folder's whole tree is read. */
   readonly recursive: boolean;
+  /** Set when a recursive read follows the links that it meets, as `grep -R` does. */
+  readonly followsLinks?: boolean;
+  /** Set when only files that git tracks are read. */
+  readonly trackedOnly?: boolean;
 } & (
   | { readonly kind: "literal"; readonly path: string }
   /** Quoted parts of `pattern` are escaped with backslashes, and braces are already expanded. */
@@ -47,15 +115,21 @@ export type PathOperand = {
   | { readonly kind: "data" }
 );
 
+export type AllowSetting = "readOnlyHeads" | "allowScripts";
+
 export type Analysis = {
   /** The strongest effect of any part of the line. */
   readonly effect: Effect;
   /** A clause that names the word at fault, or says why the line only reads. */
   readonly reason: string;
-  /** The program at fault, when a user setting could allow it. */
-  readonly allowWith?: { readonly setting: "readOnlyHeads" | "allowScripts"; readonly program: string };
-  /** Every simple command that could run. A wrapper and what it runs are listed separately. */
+  /** The entry that would allow the program at fault, when a user setting could. */
+  readonly allowWith?: { readonly setting: AllowSetting; readonly program: string };
+  /** Every simple command that could run, in order. A wrapper and what it runs are listed separately. */
   readonly commands: readonly SimpleCommand[];
+  /** False when the line, or code inside it, is not valid bash or is over a limit. */
+  readonly isParsed: boolean;
+  /** False when `commands` may miss something: a computed name, code held in data, or a line that is not parsed. */
+  readonly isComplete: boolean;
 };
 
 export type AnalyzeOptions = {

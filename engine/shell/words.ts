@@ -1,0 +1,135 @@
+import type { DataShape, PathOperand, ShellWord, WordPiece } from "./analysis.ts";
+
+export function literalWord(value: string): ShellWord {
+  return { text: value, value };
+}
+
+/** One argument that is known only when the line runs. */
+export function dataWord(text: string, shape: DataShape = "any"): ShellWord {
+  return { text, pieces: [{ kind: "data", text, shape }] };
+}
+
+export function piecesOf(word: ShellWord): readonly WordPiece[] {
+  return word.pieces ?? [{ kind: "text", text: word.value ?? "" }];
+}
+
+/** The word without its quotes, with every unknown piece as it was written. */
+export function spellingOf(word: ShellWord): string {
+  return word.value ?? joinPieces(piecesOf(word));
+}
+
+export function joinPieces(pieces: readonly WordPiece[]): string {
+  return pieces.map((piece) => piece.text).join("");
+}
+
+/** The text that the word is certain to begin with. */
+export function knownPrefix(word: ShellWord): string {
+  const first = word.pieces?.[0];
+  return word.value ?? (first?.kind === "text" ? first.text : "");
+}
+
+/** The word without its first `length` characters, which must lie in its known prefix. */
+export function dropPrefix(word: ShellWord, length: number): ShellWord {
+  if (word.value !== undefined) return { ...word, value: word.value.slice(length) };
+  const rest = knownPrefix(word).slice(length);
+  const tail = piecesOf(word).slice(knownPrefix(word) ? 1 : 0);
+  return { ...word, pieces: rest ? [{ kind: "text", text: rest }, ...tail] : tail };
+}
+
+/** Whether bash may cut the word into arguments that begin with anything at all. */
+export function splitsFreely(word: ShellWord): boolean {
+  return word.pieces?.some((piece) => piece.kind === "data" && piece.splits && piece.shape !== "tokens") ?? false;
+}
+
+/** Whether the word, or an argument that it splits into, may begin with a dash. */
+export function mayBeOption(word: ShellWord): boolean {
+  if (word.value !== undefined) return word.value.startsWith("-");
+  if (splitsFreely(word)) return true;
+  let mayStartHere = true;
+  for (const piece of piecesOf(word)) {
+    if (piece.kind === "data" && piece.shape === "tokens") {
+      // Tokens may be empty or end in a blank, so what follows them can start an argument.
+      mayStartHere ||= piece.splits === true;
+    } else {
+      if (mayStartHere && mayStartWithDash(piece)) return true;
+      mayStartHere = false;
+    }
+  }
+  return false;
+}
+
+function mayStartWithDash(piece: WordPiece): boolean {
+  if (piece.kind === "data") return piece.shape === "any" || piece.shape === "name";
+  return piece.kind === "wildcard" || piece.text.startsWith("-");
+}
+
+/** Whether the word may expand to no argument, so that the next one takes its place. */
+export function mayVanish(word: ShellWord): boolean {
+  return word.isMany === true && piecesOf(word).every((piece) => piece.kind === "data");
+}
+
+export type Access = Pick<PathOperand, "reads" | "recursive" | "followsLinks" | "trackedOnly">;
+
+export const CONTENT: Access = { reads: "content", recursive: false };
+export const NAMES: Access = { reads: "names", recursive: false };
+
+/** The path that a word names. A file that is really called `~` becomes `./~`. */
+export function pathOperand(word: ShellWord, access: Access): PathOperand {
+  const { text, value } = word;
+  if (value !== undefined) return { text, kind: "literal", path: value[0] === "~" ? `./${value}` : value, ...access };
+  const pieces = piecesOf(word);
+  const startsAtHome = pieces[0]?.kind === "home";
+  const rest = startsAtHome ? pieces.slice(1) : pieces;
+  const leavesHome = startsAtHome && rest[0] !== undefined && !rest[0].text.startsWith("/");
+  if (leavesHome || rest.some((piece) => piece.kind === "data" || piece.kind === "home")) {
+    return { text, kind: "data", ...access };
+  }
+  const start = startsAtHome ? "~" : knownPrefix(word).startsWith("~") ? "./" : "";
+  if (rest.every((piece) => piece.kind === "text")) {
+    return { text, kind: "literal", path: start + joinPieces(rest), ...access };
+  }
+  const escaped = rest.map((piece) => (piece.kind === "text" ? escapeGlob(piece.text) : piece.text));
+  return { text, kind: "glob", pattern: start + escaped.join(""), ...access };
+}
+
+function escapeGlob(text: string): string {
+  return text.replace(/[\\*?[\]{}()!+@|]/g, "\\$&");
+}
+
+/** `word` as seen from outside `folder`, for a program that changes into it first. */
+export function within(folder: ShellWord, word: ShellWord): ShellWord {
+  if (knownPrefix(word).startsWith("/") || word.pieces?.[0]?.kind === "home") return word;
+  if (word.value === ".") return folder;
+  return wordFrom(word.text, [...piecesOf(folder), { kind: "text", text: "/" }, ...piecesOf(word)]);
+}
+
+/** Joins neighbouring text, and gives the word a `value` when nothing else is left. */
+export function wordFrom(text: string, pieces: readonly WordPiece[]): ShellWord {
+  const merged: WordPiece[] = [];
+  for (const piece of pieces) {
+    const last = merged.at(-1);
+    if (piece.kind !== "text") merged.push(piece);
+    else if (last?.kind === "text") merged[merged.length - 1] = { kind: "text", text: last.text + piece.text };
+    else if (piece.text) merged.push(piece);
+  }
+  if (merged.some((piece) => piece.kind !== "text")) return { text, pieces: merged };
+  return { text, value: merged[0]?.text ?? "" };
+}
+
+const NAME_LIMIT = 60;
+
+/** A word as it stands in a reason: in backticks, on one line, and short. */
+export function named(text: string): string {
+  const line = text.slice(0, 2 * NAME_LIMIT + 2).replace(/[\s\p{Cc}]+/gu, " ");
+  if (line.length <= NAME_LIMIT) return `\`${line}\``;
+  return `\`${[...line].slice(0, NAME_LIMIT).join("")}…\``;
+}
+
+/** The blank-separated names of a table cell. */
+export function namesIn(cell: string): string[] {
+  return cell.split(/\s+/).filter(Boolean);
+}
+
+export function nameSet(cell: string): ReadonlySet<string> {
+  return new Set(namesIn(cell));
+}
