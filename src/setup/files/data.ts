@@ -1,0 +1,38 @@
+/** The keys, and list positions, that lead to a value in a settings file. */
+export type KeyPath = readonly (string | number)[];
+
+export type Table = Readonly<Record<string, unknown>>;
+
+/** A settings file that cannot be understood or edited. The message can follow the file's name and a colon. */
+export class FormatError extends Error {}
+
+export function isTable(value: unknown): value is Table {
+  return typeof value === "object" && value !== null && !Array.isArray(value) && !(value instanceof Date);
+}
+
+export function valueAt(data: unknown, ...path: KeyPath): unknown {
+  return path.reduce<unknown>((value, key) => {
+    if (Array.isArray(value)) return typeof key === "number" ? value[key] : undefined;
+    return isTable(value) && Object.hasOwn(value, key) ? value[key] : undefined;
+  }, data);
+}
+
+/** The table at `path`; an empty one when something else, or nothing, is there. */
+export function tableAt(data: unknown, ...path: KeyPath): Table {
+  const value = valueAt(data, ...path);
+  return isTable(value) ? value : {};
+}
+
+export function listAt(data: unknown, ...path: KeyPath): readonly unknown[] {
+  const value = valueAt(data, ...path);
+  return Array.isArray(value) ? value : [];
+}
+
+export function stringsAt(data: unknown, ...path: KeyPath): readonly string[] {
+  return listAt(data, ...path).filter((item) => typeof item === "string");
+}
+
+export function stringAt(data: unknown, ...path: KeyPath): string | undefined {
+  const value = valueAt(data, ...path);
+  return typeof value === "string" ? value : undefined;
+}

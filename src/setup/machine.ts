@@ -1,0 +1,79 @@
+import { accessSync, constants, existsSync, realpathSync, statSync } from "node:fs";
+import { homedir } from "node:os";
+import { delimiter, dirname, isAbsolute, join, resolve } from "node:path";
+import { packagePath } from "../../engine/package-root.ts";
+
+export type Environment = Readonly<Record<string, string | undefined>>;
+
+/** This copy of predexec, by absolute paths, so that a registration starts it and no other. */
+export interface Installation {
+  readonly root: string;
+  readonly node: string;
+  /** The script behind `predexec`. */
+  readonly cli: string;
+  /** The script behind `predexec-mcp`. */
+  readonly server: string;
+}
+
+/** Where set-up looks and writes. */
+export interface Machine {
+  readonly home: string;
+  /** The project of `--project`. */
+  readonly cwd: string;
+  readonly env: Environment;
+  readonly installation: Installation;
+}
+
+export function thisMachine(): Machine {
+  const installation = {
+    root: packagePath(),
+    node: lastingNodePath(process.env),
+    cli: packagePath("dist", "predexec.js"),
+    server: packagePath("dist", "predexec-mcp.js"),
+  };
+  return { home: homedir(), cwd: process.cwd(), env: process.env, installation };
+}
+
+/** A link such as Homebrew's `bin/node` outlives an upgrade, while the versioned file behind it does not. */
+function lastingNodePath(env: Environment): string {
+  const link = findProgram("node", env);
+  const isPerShell = link?.includes("fnm_multishells");
+  return link && !isPerShell && isSameFile(link, process.execPath) ? link : process.execPath;
+}
+
+export function isSameFile(one: string, other: string): boolean {
+  return existsSync(one) && existsSync(other) && realpathSync(one) === realpathSync(other);
+}
+
+/** The executable that `name` starts. Relative `PATH` entries are skipped, since a repository could fill them. */
+export function findProgram(name: string, env: Environment): string | undefined {
+  if (isAbsolute(name)) return isExecutable(name) ? name : undefined;
+  const endings = process.platform === "win32" ? [".exe", ".cmd", ""] : [""];
+  const folders = (env.PATH ?? "").split(delimiter).filter((folder) => isAbsolute(folder));
+  return folders.flatMap((folder) => endings.map((ending) => join(folder, name + ending))).find(isExecutable);
+}
+
+function isExecutable(path: string): boolean {
+  try {
+    accessSync(path, constants.X_OK);
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}
+
+/** The folder that a variable names, or else `fallback` below the home folder. */
+export function folderFromEnv(machine: Machine, variable: string, fallback: string): string {
+  const value = machine.env[variable];
+  return value ? resolve(machine.cwd, value) : join(machine.home, fallback);
+}
+
+/** The current folder and its parents up to the repository's root, nearest first; outside one, the folder alone. */
+export function projectFolders({ cwd }: Machine): readonly string[] {
+  const folders = [cwd];
+  for (let folder = cwd; !existsSync(join(folder, ".git")); folders.push(folder)) {
+    if (folder === dirname(folder)) return [cwd];
+    folder = dirname(folder);
+  }
+  return folders;
+}

@@ -1,0 +1,42 @@
+import { expect } from "vitest";
+import { startModel } from "./model.ts";
+import { makeWorkstation } from "./workstation.ts";
+
+/*
+ * A driver is all that the tests know of one host:
+ * - `host`: its name for `predexec install`
+ * - `protocol`: see model.ts
+ * - `programs()`: installs the pinned CLI and gives `{name: executable}` for the PATH
+ * - `env`: variables for every command, optional
+ * - `prepare(station)`: settings that a user would have before predexec, optional
+ * - `start(station, model, flags)`: one headless run, through `station.run`
+ * - `planCall(plan)`, `shellCall(command)`: a model's call of our tool, and of the host's shell
+ * - `denyProgram(station, program)`: writes a deny rule
+ * - `unattended`: flags for `start` that let the host's shell write unasked and trust its hooks, optional
+ */
+
+/** A workstation with the driver's host on it. */
+export async function stationFor(driver, options = {}) {
+  const programs = { ...(await driver.programs()), ...options.programs };
+  const station = makeWorkstation({ ...options, programs, env: { ...driver.env, ...options.env } });
+  await driver.prepare?.(station);
+  return station;
+}
+
+/** Runs `predexec install HOST FLAGS` and requires that it works. */
+export async function install(driver, station, ...flags) {
+  const { code, output } = await station.predexec("install", driver.host, ...flags);
+  expect(code, output).toBe(0);
+}
+
+/** One run of the real host against scripted `turns`. Gives its output, its `requests` and the tool `results`. */
+export async function converse(driver, station, turns, flags = []) {
+  const model = await startModel(driver.protocol, turns);
+  try {
+    const ended = await driver.start(station, model, flags);
+    expect(ended.code, ended.output).toBe(0);
+    return { ...ended, requests: model.requests, results: model.requests.at(-1)?.results ?? [] };
+  } finally {
+    model.close();
+  }
+}
