@@ -1,0 +1,85 @@
+import { delimiter, dirname, join } from "node:path";
+import type { SimpleCommand } from "../shell/analysis.ts";
+import { absoluteEntries, type Environment, findProgram } from "./locations.ts";
+
+export type Login = NonNullable<NonNullable<SimpleCommand["network"]>["login"]>;
+
+const DEFAULT_PATH = "/usr/local/bin:/usr/bin:/bin:/usr/sbin:/sbin";
+
+/** Variables that make bash run code at its start, or change what a command line means. */
+const SHELL_SETTING =
+  /^(BASH_.*|BASHOPTS|SHELLOPTS|ENV|CDPATH|GLOBIGNORE|EXECIGNORE|IFS|PS4|PROMPT_COMMAND|POSIXLY_CORRECT|TMOUT|FUNCNEST|OLDPWD|PWD)$/;
+
+const MODEL_VENDOR =
+  /^(ANTHROPIC|CLAUDE|OPENAI|AZURE_OPENAI|CODEX|GEMINI|GOOGLE|ANTIGRAVITY|OPENCODE|OPENROUTER|PI|COPILOT|HF|AWS_BEARER)_/;
+const SECRET = /(^|_)(KEY|TOKEN|SECRET|PASSWORD|HEADERS|AUTH|CONFIG_CONTENT)(_|$)/;
+
+const LOGIN_VARIABLES: Readonly<Partial<Record<Login, RegExp>>> = {
+  gh: /^(GH|GITHUB)_(ENTERPRISE_)?TOKEN$/,
+  docker: /^DOCKER_AUTH_CONFIG$/,
+};
+
+/** Lists of folders from which a program loads code. */
+const SEARCH_LISTS = ["PYTHONPATH", "PERL5LIB", "PERLLIB", "NODE_PATH", "RUBYLIB", "LD_LIBRARY_PATH"];
+
+/** Nobody is there to answer a prompt or to turn a page. */
+const UNATTENDED = {
+  PAGER: "cat",
+  GIT_PAGER: "cat",
+  GH_PAGER: "cat",
+  GIT_TERMINAL_PROMPT: "0",
+  GIT_OPTIONAL_LOCKS: "0",
+};
+
+export type EnvironmentNeeds = {
+  /** The logins whose tokens stay, or `all` for a command that the user allowed by name. */
+  readonly logins: readonly Login[] | "all";
+  /** A script may use the project's own programs and libraries. A read may not. */
+  readonly isScript: boolean;
+};
+
+export function isModelSecret(name: string): boolean {
+  return name.endsWith("_API_KEY") || (MODEL_VENDOR.test(name) && SECRET.test(name));
+}
+
+function isForeignLogin(name: string, logins: EnvironmentNeeds["logins"]): boolean {
+  if (logins === "all") return false;
+  return Object.entries(LOGIN_VARIABLES).some(
+    ([login, names]) => names.test(name) && !logins.some((own) => own === login),
+  );
+}
+
+/** Where a read finds its programs. `npm run` puts a project's own on the `PATH`, and those are left out. */
+export function programFolders(env: Environment): string[] {
+  const folders = absoluteEntries(env.PATH ?? env.Path).filter(
+    (entry) => !/[\\/]node_modules[\\/]\.bin[\\/]?$/.test(entry),
+  );
+  return folders.length > 0 ? folders : absoluteEntries(DEFAULT_PATH);
+}
+
+export function findBash(env: Environment): string | undefined {
+  const folders = programFolders(env);
+  if (process.platform !== "win32") return findProgram("bash", folders);
+  // The bash.exe on the PATH of Windows starts another system. Git's own lies beside the folder of git.exe.
+  const git = findProgram("git.exe", folders);
+  return git && findProgram("bash.exe", [join(dirname(git), "..", "bin"), join(dirname(git), "..", "..", "bin")]);
+}
+
+/** The environment of a command: the user's own, less what runs code, what is secret and what is relative. */
+export function commandEnvironment(env: Environment, needs: EnvironmentNeeds): Record<string, string> {
+  const kept: Record<string, string> = {};
+  for (const [name, value] of Object.entries(env)) {
+    if (value === undefined || value.startsWith("() {") || SHELL_SETTING.test(name) || name === "Path") continue;
+    if (isModelSecret(name) || isForeignLogin(name, needs.logins)) continue;
+    const text = SEARCH_LISTS.includes(name) && !needs.isScript ? absoluteEntries(value).join(delimiter) : value;
+    if (text !== "" || value === "") kept[name] = text;
+  }
+  const folders = needs.isScript ? absoluteEntries(env.PATH) : [];
+  return { ...kept, ...UNATTENDED, PATH: (folders.length > 0 ? folders : programFolders(env)).join(delimiter) };
+}
+
+/** The variables that `command` names and does not get, so that an empty answer is not taken at face value. */
+export function withheldFrom(command: string, env: Environment, given: Environment): string[] {
+  const names = new Set(command.match(/\b[A-Z][A-Z\d_]+\b/g));
+  return [...names].filter((name) => env[name] && !given[name] && (isModelSecret(name) || isForeignLogin(name, [])));
+}

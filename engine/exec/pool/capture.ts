@@ -1,0 +1,71 @@
+import { StringDecoder } from "node:string_decoder";
+import { WALK_LIMITS } from "../../limits.ts";
+
+export type Captured = { readonly text: string; readonly binaryBytes?: number };
+
+/** Collects one stream of one operation, up to its end mark or the capture limit. */
+export type Capture = {
+  add(chunk: Buffer): void;
+  state(): "open" | "ended" | "full";
+  finish(): Captured;
+};
+
+const SAMPLE_LENGTH = 8000;
+const NOTHING = Buffer.alloc(0);
+
+/** Text in another encoding has undecodable bytes too, but no control characters among them. */
+function isNoise(text: string): boolean {
+  const sample = text.slice(0, SAMPLE_LENGTH);
+  const undecodable = sample.match(/\uFFFD/g)?.length ?? 0;
+  return undecodable > sample.length / 10 && /[\x01-\x06\x0e-\x1a\x1c-\x1f]/.test(sample);
+}
+
+/** Where the end of `data` may be the start of `mark`, whose first byte occurs in it only once. */
+function partialMarkAt(data: Buffer, mark: Buffer): number {
+  const tail = data.subarray(Math.max(0, data.length - mark.length + 1));
+  const start = tail.lastIndexOf(mark.subarray(0, 1));
+  if (start === -1) return data.length;
+  const length = tail.length - start;
+  return tail.subarray(start).equals(mark.subarray(0, length)) ? data.length - length : data.length;
+}
+
+export function createCapture(endMark: string, onText: (text: string) => void): Capture {
+  const mark = Buffer.from(endMark);
+  const decoder = new StringDecoder("utf8");
+  let state: ReturnType<Capture["state"]> = "open";
+  let held: Buffer = NOTHING;
+  let text = "";
+  let bytes = 0;
+  let hasNul = false;
+
+  function emit(piece: string): void {
+    text += piece;
+    if (piece !== "") onText(piece);
+  }
+
+  function keep(data: Buffer): void {
+    const kept = data.subarray(0, WALK_LIMITS.streamBytes - bytes);
+    if (kept.length < data.length) state = "full";
+    bytes += kept.length;
+    hasNul ||= kept.includes(0);
+    if (!hasNul) emit(decoder.write(kept));
+  }
+
+  return {
+    state: () => state,
+    add(chunk) {
+      if (state !== "open") return;
+      const data = held.length > 0 ? Buffer.concat([held, chunk]) : chunk;
+      const markAt = data.indexOf(mark);
+      const end = markAt === -1 ? partialMarkAt(data, mark) : markAt;
+      held = markAt === -1 ? data.subarray(end) : NOTHING;
+      if (markAt !== -1) state = "ended";
+      keep(data.subarray(0, end));
+    },
+    finish() {
+      // Half a character at a cut is dropped. At the true end it is the command's own fault, and shows.
+      if (state === "ended" && !hasNul) emit(decoder.end());
+      return hasNul || isNoise(text) ? { text: "", binaryBytes: bytes } : { text };
+    },
+  };
+}

@@ -1,0 +1,88 @@
+import { bash } from "../bash-text.ts";
+
+/*
+ * The program of a warm shell, in the syntax of bash 3.2. Its arguments are its scratch folder and the paths that
+ * the self-test must fail to create. Every message ends in a NUL.
+ *
+ *   stdin          per operation: the mode (`reuse` or `last`), setup code, the command, the end mark
+ *   stdout, stderr the command's output, then the end mark
+ *   descriptor 3   `ready` or `writable`; then per operation its exit code, and a note on each further line
+ *
+ * The end mark is read only after the command has ended, so no command can know it.
+ */
+
+const SELF_TEST = bash`
+for __probe; do
+  if { : >"$__probe"; } 2>/dev/null; then command -p rm -f -- "$__probe"; printf 'writable\0' >&3; exit 1; fi
+done`;
+
+/**
+ * Descriptor 3 closes when predexec ends, however it ends. The watchdog then kills the shell's process group and the
+ * other groups of its session (`timeout` makes one), and removes the scratch folder. It has a group of its own.
+ */
+const WATCHDOG = bash`
+set -m
+(
+  read -r -u 3
+  kill -KILL -- -$$
+  for stat in /proc/[0-9]*/stat; do
+    read -r line <"$stat" || continue
+    set -- \${line##*) }
+    [[ $4 == $$ && $3 != "$BASHPID" ]] && kill -KILL -- "-$3"
+  done
+  command -p rm -rf -- "$__scratch"
+) </dev/null >/dev/null 2>&1 &
+disown
+set +m`;
+
+/** Node's pipes are sockets, on which Linux cannot open /dev/stdout or /dev/stderr. These relays make them real pipes. */
+const RELAYS = bash`
+if [[ $OSTYPE == linux* && -e /dev/fd/1 ]] && __cat=$(command -pv cat); then
+  exec > >(exec "$__cat" 3>&-) 2> >(exec "$__cat" >&2 3>&-)
+fi`;
+
+/** On one line with the loop, so that bash's messages count the lines of the command from 1. */
+const OPERATION = 'exec </dev/null 3>&- 4>&-; eval "$__setup"; eval "unset __mode __setup __command; $__command"';
+
+/**
+ * In mode `reuse`, all that the command starts inherits the pipe of a substitution as descriptor 19. The operation
+ * lasts until that closes, so no straggler prints into the next one.
+ */
+const LOOP = [
+  "while __next __mode && __next __setup && __next __command; do",
+  `if [[ $__mode == reuse ]]; then __mode=$(exec 19>&1 >&4; ${OPERATION}); else (${OPERATION}); fi;`,
+  "__finish $?; done",
+].join(" ");
+
+const FUNCTIONS = bash`
+__next() { IFS= LC_ALL=C read -r -d '' "$1"; }
+__finish() {
+  local mark notes= file
+  __next mark
+  [[ -s $__scratch/.notes ]] && __next notes <"$__scratch/.notes"
+  printf %s "$mark"; printf %s "$mark" >&2; printf '%s\n%s\0' "$1" "$notes" >&3
+  [[ $notes ]] && : >"$__scratch/.notes"
+  for file in "$TMPDIR"/* "$TMPDIR"/.[!.]* "$TMPDIR"/..?*; do
+    [[ -e $file || -L $file ]] || continue
+    command -p rm -rf -- "$TMPDIR" && command -p mkdir -- "$TMPDIR" || exit
+    break
+  done
+}`;
+
+const START = bash`
+unset PREDEXEC_DRIVER
+__scratch=$1; shift
+export TMPDIR=$__scratch/tmp
+${SELF_TEST}
+${WATCHDOG}
+${RELAYS}
+${FUNCTIONS}
+set --
+exec 4>&1
+printf 'ready\0' >&3`;
+
+/** The program travels in the environment, where `ps` does not show it and `pgrep -f` does not match it. */
+export const DRIVER = {
+  args: ["--noprofile", "--norc", "-c", 'eval "$PREDEXEC_DRIVER"', "bash"],
+  env: { PREDEXEC_DRIVER: `eval "$PREDEXEC_START"; unset PREDEXEC_START; ${LOOP}`, PREDEXEC_START: START },
+} as const;

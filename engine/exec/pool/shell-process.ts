@@ -1,0 +1,122 @@
+import { type ChildProcess, spawn } from "node:child_process";
+import { rmSync } from "node:fs";
+import type { Socket } from "node:net";
+import { causeOf, codeOf } from "../../errors.ts";
+import { WALK_LIMITS } from "../../limits.ts";
+import type { Stream } from "../../walk/world.ts";
+import type { Launch } from "../sandbox/backend.ts";
+
+export type ShellListener = {
+  onData(stream: Stream, chunk: Buffer): void;
+  /** A whole message from descriptor 3. */
+  onReply(reply: string): void;
+  /** The shell has ended and its output is drained. */
+  onEnd(cause: string): void;
+};
+
+/** A running driver (driver.ts) and all that it started. */
+export type ShellProcess = {
+  send(fields: readonly string[]): void;
+  /** Only a shell with a listener keeps Node running. */
+  listen(listener: ShellListener | undefined): void;
+  isAlive(): boolean;
+  kill(): void;
+  readonly ended: Promise<void>;
+};
+
+/** How long the relays of a shell that died may take to pass on its last output. */
+const LAST_OUTPUT_MS = 100;
+
+function killGroup(child: ChildProcess): void {
+  if (child.pid === undefined) return;
+  if (process.platform === "win32") {
+    spawn("taskkill", ["/pid", String(child.pid), "/t", "/f"], { stdio: "ignore" }).on("error", () => child.kill());
+    return;
+  }
+  try {
+    process.kill(-child.pid, "SIGKILL");
+  } catch (error) {
+    // macOS answers EPERM for a group that holds only zombies.
+    if (codeOf(error) !== "ESRCH" && codeOf(error) !== "EPERM") throw error;
+  }
+}
+
+export function spawnShell(
+  argv: readonly string[],
+  launch: Launch,
+  env: Readonly<Record<string, string>>,
+): ShellProcess {
+  const [program = "", ...args] = argv;
+  const inputs = launch.inputs ?? [];
+  const stdio = Array<"pipe">(4 + inputs.length).fill("pipe");
+  const child = spawn(program, args, { cwd: "/", env, stdio, detached: true, windowsHide: true });
+  // With no descriptors left, Node reports an error and makes no pipes.
+  const pipes = (child.stdio ?? []) as readonly (Socket | null | undefined)[];
+  const [requests, stdout, stderr, control, ...inputPipes] = pipes;
+  let listener: ShellListener | undefined;
+  let alive = true;
+  let killed = false;
+  let timer: NodeJS.Timeout | undefined;
+  let replies = "";
+
+  function kill(): void {
+    if (killed) return;
+    killed = true;
+    alive = false;
+    killGroup(child);
+    requests?.destroy();
+    control?.destroy();
+    clearTimeout(timer);
+    timer = setTimeout(() => {
+      for (const pipe of pipes) pipe?.destroy();
+    }, WALK_LIMITS.drainMs).unref();
+  }
+
+  const ended = new Promise<void>((resolve) => {
+    const end = (cause: string) => {
+      kill();
+      clearTimeout(timer);
+      if (launch.temporary) removeScratch(launch.scratch);
+      listener?.onEnd(cause);
+      listener = undefined;
+      resolve();
+    };
+    child.on("error", (error) => end(`${program} could not start: ${causeOf(error)}`));
+    child.on("close", (code, signal) => end(signal ? `signal ${signal}` : `exit code ${code}`));
+  });
+  child.on("exit", () => {
+    alive = false;
+    if (!killed) timer = setTimeout(kill, LAST_OUTPUT_MS);
+  });
+
+  // A pipe breaks only when the shell has ended, which `close` reports.
+  for (const pipe of pipes) pipe?.on("error", () => {});
+  for (const [index, data] of inputs.entries()) inputPipes[index]?.end(data, () => inputPipes[index]?.destroy());
+  stdout?.on("data", (chunk: Buffer) => listener?.onData("stdout", chunk));
+  stderr?.on("data", (chunk: Buffer) => listener?.onData("stderr", chunk));
+  control?.setEncoding("utf8").on("data", (text: string) => {
+    const messages = (replies + text).split("\0");
+    replies = messages.pop() ?? "";
+    for (const message of messages) listener?.onReply(message);
+  });
+
+  return {
+    ended,
+    kill,
+    isAlive: () => alive,
+    send: (fields) => void requests?.write(`${fields.join("\0")}\0`),
+    listen(next) {
+      listener = next;
+      // Not every runtime's pipes have these methods.
+      for (const handle of [child, requests, stdout, stderr, control]) handle?.[next ? "ref" : "unref"]?.();
+    },
+  };
+}
+
+function removeScratch(folder: string): void {
+  try {
+    rmSync(folder, { recursive: true, force: true });
+  } catch {
+    // The watchdog is removing it too, or a script left something that cannot be removed. Neither fails a run.
+  }
+}

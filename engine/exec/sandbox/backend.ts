@@ -1,0 +1,38 @@
+import type { SandboxName } from "../../walk/world.ts";
+
+/** A file or folder that exists, by its real path. */
+export type Hidden = { readonly path: string; readonly isFolder: boolean };
+
+/** What a sandbox allows beyond reading the machine and writing to its scratch folder. */
+export type Confinement = {
+  readonly hidden: readonly Hidden[];
+  readonly network: boolean;
+  /** Whether the machine's Unix sockets can be reached. */
+  readonly sockets: boolean;
+  /** Existing folders that take writes, which vanish with the sandbox. Outer folders come first. */
+  readonly overlays?: readonly string[];
+  /** Existing folders that take real writes, and existing paths within them that do not. */
+  readonly writes?: { readonly allow: readonly string[]; readonly except: readonly string[] };
+};
+
+/** How to start a program under a confinement. */
+export type Launch = {
+  /** The words before the program's own. */
+  readonly wrapper: readonly string[];
+  /** What the wrapper reads from descriptors 4 and up. Descriptors 0 to 3 reach the program. */
+  readonly inputs?: readonly Uint8Array[];
+  readonly env?: Readonly<Record<string, string>>;
+  /** A private, writable folder that holds an empty `tmp`. */
+  readonly scratch: string;
+  /** Whether `scratch` is on the machine's disk, for the caller to remove. */
+  readonly temporary: boolean;
+  /** Files that could be created without the sandbox. The self-test must fail to create each. */
+  readonly probes: readonly string[];
+};
+
+export type Backend = {
+  readonly name: SandboxName;
+  launch(confinement: Confinement): Launch;
+  /** Why `overlays` cannot be used, when that is known without trying. */
+  readonly noOverlay?: string;
+};
