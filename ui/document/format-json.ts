@@ -1,0 +1,42 @@
+const LINE_WIDTH = 100;
+
+export type JsonStyle = { readonly unit: string; readonly newline: string };
+
+export const DEFAULT_STYLE: JsonStyle = { unit: "  ", newline: "\n" };
+
+export function styleOf(text: string): JsonStyle {
+  return { unit: text.match(/^[ \t]+(?=["[{])/m)?.[0] ?? "  ", newline: text.includes("\r\n") ? "\r\n" : "\n" };
+}
+
+function membersOf(value: object): (readonly [prefix: string, value: unknown])[] {
+  if (Array.isArray(value)) return value.map((item) => ["", item]);
+  return Object.entries(value)
+    .filter(([, item]) => item !== undefined)
+    .map(([key, item]) => [`${JSON.stringify(key)}: `, item]);
+}
+
+export function inlineJson(value: unknown): string {
+  if (typeof value !== "object" || value === null) return JSON.stringify(value) ?? "null";
+  const members = membersOf(value).map(([prefix, item]) => prefix + inlineJson(item));
+  if (Array.isArray(value)) return `[${members.join(", ")}]`;
+  return members.length === 0 ? "{}" : `{ ${members.join(", ")} }`;
+}
+
+/** Nodes and lists of edges grow, so they get a line for each member from the start. */
+function staysOpen(value: object): boolean {
+  const isEdge = (item: unknown) => typeof item === "object" && item !== null && "when" in item;
+  return Array.isArray(value)
+    ? value.some((item) => isEdge(item) || staysOpen(Object(item)))
+    : "commands" in value || "nodes" in value;
+}
+
+/** JSON as a person would write a plan: on one line where that is short, else one member a line below `indent`. */
+export function formatJson(value: unknown, indent = "", style = DEFAULT_STYLE): string {
+  const inline = inlineJson(value);
+  if (typeof value !== "object" || value === null || inline.length === 2) return inline;
+  if (!staysOpen(value) && indent.length + inline.length <= LINE_WIDTH) return inline;
+  const inner = indent + style.unit;
+  const members = membersOf(value).map(([prefix, item]) => inner + prefix + formatJson(item, inner, style));
+  const [open, close] = Array.isArray(value) ? "[]" : "{}";
+  return [open, members.join(`,${style.newline}`), indent + close].join(style.newline);
+}

@@ -1,0 +1,110 @@
+import { cellWidth, sliceCells } from "./cells.ts";
+import { safeText } from "./safe-text.ts";
+
+/** What a piece of text means. The theme decides how that looks. */
+export type Tone =
+  | "plain"
+  | "strong"
+  | "faint"
+  | "accent"
+  | "title"
+  | "good"
+  | "bad"
+  | "warn"
+  | "value"
+  | "match"
+  | "selected"
+  | "badge";
+
+/** Made by `span` alone, so its text is safe to print. */
+export type Span = { readonly text: string; readonly tone: Tone };
+
+/** One row of the screen. */
+export type Line = readonly Span[];
+
+/** No terminal shows more of a span, and measuring the rest would only cost time. */
+const LONGEST_SPAN = 4096;
+
+export function span(text: string, tone: Tone = "plain"): Span {
+  return { text: safeText(text.slice(0, LONGEST_SPAN)), tone };
+}
+
+export function gap(width: number): Span {
+  return { text: " ".repeat(Math.max(0, width)), tone: "plain" };
+}
+
+export function lineWidth(line: Line): number {
+  return line.reduce((sum, { text }) => sum + cellWidth(text), 0);
+}
+
+export function lineText(line: Line): string {
+  return line.map(({ text }) => text).join("");
+}
+
+export function sliceLine(line: Line, from: number, to: number): Line {
+  const kept: Span[] = [];
+  let column = 0;
+  for (const { text, tone } of line) {
+    if (column >= to) break;
+    const end = column + cellWidth(text);
+    if (column >= from && end <= to) kept.push({ text, tone });
+    else if (end > from) kept.push({ text: sliceCells(text, from - column, to - column), tone });
+    column = end;
+  }
+  return kept;
+}
+
+/** At most `width` cells, ending in an ellipsis when something was left out. */
+export function truncate(line: Line, width: number): Line {
+  if (width <= 0) return [];
+  return lineWidth(line) <= width ? line : [...sliceLine(line, 0, width - 1), span("…", "faint")];
+}
+
+/** Exactly `width` cells. */
+export function fit(line: Line, width: number): Line {
+  const kept = truncate(line, width);
+  return [...kept, gap(width - lineWidth(kept))];
+}
+
+/** `left` and `right` at the two ends of a row. When both do not fit, `right` keeps up to half. */
+export function spread(left: Line, right: Line, width: number): Line {
+  if (lineWidth(right) === 0) return fit(left, width);
+  const end = truncate(right, Math.max(width - lineWidth(left) - 1, Math.floor(width / 2)));
+  return [...fit(left, width - lineWidth(end) - 1), gap(1), ...end];
+}
+
+export function retone(line: Line, tone: Tone): Line {
+  return line.map((piece) => (piece.tone === "match" ? piece : { text: piece.text, tone }));
+}
+
+export function joinLines(parts: readonly Line[], separator: Span): Line {
+  return parts.filter((part) => part.length > 0).flatMap((part, index) => (index === 0 ? part : [separator, ...part]));
+}
+
+/** Breaks at spaces where it can. Rows after the first start with `indent`. */
+export function wrap(line: Line, width: number, indent: Line = []): Line[] {
+  const rows: Line[] = [];
+  const hanging = lineWidth(indent) < width / 2 ? indent : [];
+  let rest = line;
+  while (width > 3 && lineWidth(rest) > width) {
+    const end = breakColumn(rest, width);
+    rows.push(sliceLine(rest, 0, end));
+    const skipped = lineText(sliceLine(rest, end, end + 2)).match(/^ (?! )/) ? 1 : 0;
+    rest = [...hanging, ...sliceLine(rest, end + skipped, Number.POSITIVE_INFINITY)];
+  }
+  return [...rows, rest];
+}
+
+function breakColumn(line: Line, width: number): number {
+  const text = lineText(line);
+  const head = sliceCells(text, 0, width + 1);
+  const beforeSpace = cellWidth(head.slice(0, Math.max(0, head.trimEnd().lastIndexOf(" "))));
+  if (head.endsWith(" ") && text.startsWith(head)) return width;
+  if (beforeSpace > width / 2) return beforeSpace;
+  return text.startsWith(sliceCells(text, 0, width)) ? width : width - 1;
+}
+
+/** Prose, wrapped; a newline starts a new row. */
+export function paragraph(text: string, width: number, tone: Tone = "plain"): Line[] {
+  return text.split("\n").flatMap((row) => wrap([span(row, tone)], width));
+}

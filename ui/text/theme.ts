@@ -1,0 +1,68 @@
+import { cellWidth, graphemes } from "./cells.ts";
+import type { Line, Tone } from "./line.ts";
+
+export type Theme = { readonly color: boolean; readonly unicode: boolean };
+
+/** Only the terminal's own sixteen colours, which its theme has already made readable on its background. */
+const COLOR: Readonly<Record<Tone, string>> = {
+  plain: "",
+  strong: "1",
+  faint: "2",
+  accent: "36",
+  title: "1;36",
+  good: "32",
+  bad: "31",
+  warn: "33",
+  value: "35",
+  match: "30;103",
+  selected: "1;7;36",
+  badge: "1;7",
+};
+
+const MONOCHROME: Readonly<Partial<Record<Tone, string>>> = {
+  strong: "1",
+  faint: "2",
+  title: "1",
+  bad: "1",
+  match: "1;4",
+  selected: "7",
+  badge: "1;7",
+};
+
+/** Each glyph of the interface, then the character that stands for it outside UTF-8. */
+const ASCII = new Map(
+  "─- ━= │| ┃# ╭+ ╮+ ╰+ ╯+ ├| └` ✓+ ✗x ·. …~ →> ←< ↑^ ↓v ▸> ▾v ›> ●* ○o ■# ◆@ ∅0 ×x ≠! ⚠! —- ␛^"
+    .split(" ")
+    .map((pair) => [pair.charAt(0), pair.charAt(1)]),
+);
+
+export function detectTheme(env: NodeJS.ProcessEnv): Theme {
+  const locale = env.LC_ALL || env.LC_CTYPE || env.LANG;
+  return {
+    color: !env.NO_COLOR && env.TERM !== "dumb",
+    unicode: locale ? /utf-?8/i.test(locale) : process.platform === "win32",
+  };
+}
+
+function toAscii(text: string): string {
+  if (/^[ -~]*$/.test(text)) return text;
+  return graphemes(text)
+    .map(
+      (character) => ASCII.get(character) ?? (/^[ -~]$/.test(character) ? character : "?".repeat(cellWidth(character))),
+    )
+    .join("");
+}
+
+/** The only place where escape codes enter a frame. */
+export function paint(line: Line, theme: Theme): string {
+  let painted = "";
+  let open = "";
+  for (const { text, tone } of line) {
+    if (text === "") continue;
+    const style = (theme.color ? COLOR[tone] : MONOCHROME[tone]) ?? "";
+    if (style !== open) painted += `${open && "\x1b[0m"}${style && `\x1b[${style}m`}`;
+    open = style;
+    painted += theme.unicode ? text : toAscii(text);
+  }
+  return open ? `${painted}\x1b[0m` : painted;
+}

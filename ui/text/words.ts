@@ -1,0 +1,14 @@
+export function duration(ms: number): string {
+  return ms < 1000 ? `${Math.round(ms)} ms` : `${(ms / 1000).toFixed(1)} s`;
+}
+
+const AGE_UNITS = [
+  ["d", 86_400_000],
+  ["h", 3_600_000],
+  ["m", 60_000],
+] as const;
+
+export function age(then: number, now: number): string {
+  const unit = AGE_UNITS.find(([, ms]) => now - then >= ms);
+  return unit ? `${Math.floor((now - then) / unit[1])}${unit[0]} ago` : "just now";
+}

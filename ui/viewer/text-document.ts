@@ -1,0 +1,73 @@
+import type { Line } from "../text/line.ts";
+
+/** A run of text below optional heading rows. */
+export type Section = { readonly heading?: readonly Line[]; readonly text: string };
+
+/** A piece of one section's text. `end` is exclusive. */
+export type Mark = { readonly section: number; readonly start: number; readonly end: number };
+
+export type DocumentRow =
+  | { readonly kind: "heading"; readonly section: number; readonly line: Line; readonly start: 0 }
+  | {
+      readonly kind: "text";
+      readonly section: number;
+      readonly text: string;
+      readonly start: number;
+      readonly number: number;
+    };
+
+/** Sections as numbered rows. Looking at a row costs the same however long the text is. */
+export type TextDocument = {
+  readonly sections: readonly Section[];
+  readonly length: number;
+  row(index: number): DocumentRow | undefined;
+  rowOf(mark: Mark): number;
+};
+
+/** The offset of each line, and after them the offset at which one more would start. */
+function lineStarts(text: string): Uint32Array {
+  let lines = 0;
+  const pastLine = (start: number) => text.indexOf("\n", start) + 1 || text.length + 1;
+  for (let start = 0; start < text.length; start = pastLine(start)) lines++;
+  const starts = new Uint32Array(lines + 1);
+  for (let line = 0, start = 0; line < lines; line++) starts[line + 1] = start = pastLine(start);
+  return starts;
+}
+
+function lineAt(starts: Uint32Array, offset: number): number {
+  let [low, high] = [0, starts.length - 2];
+  while (low < high) {
+    const middle = (low + high + 1) >> 1;
+    if ((starts[middle] ?? 0) <= offset) low = middle;
+    else high = middle - 1;
+  }
+  return low;
+}
+
+export function createDocument(sections: readonly Section[]): TextDocument {
+  let length = 0;
+  const parts = sections.map(({ heading = [], text }) => {
+    const part = { heading, text, starts: lineStarts(text), first: length };
+    length += heading.length + part.starts.length - 1;
+    return part;
+  });
+  return {
+    sections,
+    length,
+    row(index) {
+      const section = parts.findLastIndex(({ first }) => first <= index);
+      const part = parts[section];
+      if (!part || index >= length) return undefined;
+      const line = part.heading[index - part.first];
+      if (line) return { kind: "heading", section, line, start: 0 };
+      const number = index - part.first - part.heading.length + 1;
+      const [start = 0, next = 0] = part.starts.subarray(number - 1, number + 1);
+      const end = part.text[next - 2] === "\r" ? next - 2 : next - 1;
+      return { kind: "text", section, text: part.text.slice(start, end), start, number };
+    },
+    rowOf({ section, start }) {
+      const part = parts[section];
+      return part ? part.first + part.heading.length + lineAt(part.starts, start) : 0;
+    },
+  };
+}

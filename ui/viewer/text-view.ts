@@ -1,0 +1,99 @@
+import { clamp, LIST_START, type ListPosition, settle } from "../input/list-window.ts";
+import { cellWidth } from "../text/cells.ts";
+import type { PaneContent, Size } from "../text/frame.ts";
+import { type Line, span } from "../text/line.ts";
+import { safeText } from "../text/safe-text.ts";
+import { queryPattern } from "./find-text.ts";
+import type { DocumentRow, Mark, TextDocument } from "./text-document.ts";
+
+/** `left` is how many code units of each row are scrolled out of view. */
+export type ViewPosition = ListPosition & { readonly left: number };
+
+export const VIEW_START: ViewPosition = { ...LIST_START, left: 0 };
+
+export type Highlights = { readonly marks?: readonly Mark[]; readonly query?: string };
+
+type TextRow = Extract<DocumentRow, { kind: "text" }>;
+
+const gutterOf = (document: TextDocument) => Math.max(2, String(document.length).length) + 1;
+
+function wholeCharacter(text: string, offset: number): number {
+  return /[\udc00-\udfff]/.test(text.charAt(offset)) ? offset + 1 : offset;
+}
+
+function highlighted(row: TextRow, left: number, width: number, { marks = [], query }: Highlights): Line {
+  const from = wholeCharacter(row.text, left);
+  // Characters may be several code units long, so more is taken than can fit.
+  const text = row.text.slice(
+    from,
+    wholeCharacter(row.text, from + width * (/[^ -~]/.test(row.text.slice(from, from + width)) ? 4 : 2)),
+  );
+  const origin = row.start + from;
+  const ranges = [
+    ...marks
+      .filter(({ section }) => section === row.section)
+      .map(({ start, end }) => [start - origin, end - origin] as const),
+    ...Array.from(
+      query ? text.matchAll(queryPattern(query)) : [],
+      (match) => [match.index, match.index + match[0].length] as const,
+    ),
+  ].sort(([a], [b]) => a - b);
+  const line = [];
+  let done = 0;
+  for (const [start, end] of ranges) {
+    if (end <= done || start >= text.length) continue;
+    line.push(span(text.slice(done, Math.max(done, start))), span(text.slice(Math.max(done, start), end), "match"));
+    done = end;
+  }
+  return [...line, span(text.slice(done))];
+}
+
+/** The rows in view, numbered, with their highlights. */
+export function viewText(
+  document: TextDocument,
+  position: ViewPosition,
+  size: Size,
+  highlights: Highlights = {},
+): Omit<PaneContent, "title"> {
+  const { index, top } = settle(position, document.length, size.height);
+  const gutter = gutterOf(document);
+  const lines = Array.from({ length: size.height }, (_, offset): Line => {
+    const row = document.row(top + offset);
+    if (row?.kind !== "text") return row?.line ?? [];
+    const number = `${String(row.number).padStart(gutter - 1)}${position.left > 0 && row.text ? "…" : " "}`;
+    return [span(number, "faint"), ...highlighted(row, position.left, size.width - gutter, highlights)];
+  });
+  const column = position.left > 0 ? `col ${position.left + 1} · ` : "";
+  return {
+    lines,
+    selected: (row) => top + row === index && document.row(index)?.kind === "text",
+    scroll: { top, length: document.length },
+    footer:
+      document.length > size.height || column ? [span(`${column}${index + 1} of ${document.length}`, "faint")] : [],
+  };
+}
+
+/** Puts a mark's row near the middle, and scrolls sideways only when the mark would be out of view. */
+export function reveal(document: TextDocument, mark: Mark, size: Size): ViewPosition {
+  const index = document.rowOf(mark);
+  const row = document.row(index);
+  const width = size.width - gutterOf(document);
+  const column = mark.start - (row?.start ?? 0);
+  const upToMark = row?.kind === "text" ? row.text.slice(0, column + Math.min(mark.end - mark.start, 8)) : "";
+  const isInView = upToMark.length < width && cellWidth(safeText(upToMark)) < width;
+  const left = isInView ? 0 : Math.max(0, column - Math.floor(width / 4));
+  return { ...settle({ index, top: index - Math.floor(size.height / 2) }, document.length, size.height), left };
+}
+
+/** Scrolls sideways by `pages` half widths, no further than the longest row in view needs. */
+export function pan(document: TextDocument, position: ViewPosition, size: Size, pages: number): ViewPosition {
+  const { top } = settle(position, document.length, size.height);
+  const width = size.width - gutterOf(document);
+  const overhangs = Array.from({ length: size.height }, (_, offset) => {
+    const row = document.row(top + offset);
+    if (row?.kind !== "text") return 0;
+    const end = row.text.slice(-width);
+    return row.text.length - Math.floor((width * end.length) / Math.max(1, cellWidth(safeText(end))));
+  });
+  return { ...position, left: clamp(position.left + pages * Math.ceil(width / 2), 0, Math.max(...overhangs)) };
+}
