@@ -1,6 +1,6 @@
 import { findBash } from "./environment.ts";
 import type { Pool } from "./pool/pool.ts";
-import { type ShellSpec, startShell } from "./pool/start-shell.ts";
+import { startShell } from "./pool/start-shell.ts";
 import type { Backend } from "./sandbox/backend.ts";
 import { findBackend, UNCONFINED } from "./sandbox/find-backend.ts";
 import { rehearsalFolders } from "./sandbox/rehearsal.ts";
@@ -23,8 +23,7 @@ type Route = {
 export type Placement = {
   sandbox(site: Site): Promise<SandboxStatus>;
   whyNoOverlay(site: Site): Promise<string | undefined>;
-  whyNowhere(request: ShellRequest): Promise<string | undefined>;
-  place(request: ShellRequest): Promise<(Route & { readonly spec: ShellSpec }) | Lack>;
+  route(request: ShellRequest): Promise<Route | Lack>;
 };
 
 const NO_BASH = "bash is not on the PATH, and commands need it (3.2 or later; on Windows, the one of Git)";
@@ -126,15 +125,6 @@ export function createPlacement(pool: Pool): Placement {
       const overlays = "reason" in machine ? machine : await overlaysOf(site, machine);
       return "reason" in overlays ? overlays.reason : undefined;
     },
-    async whyNowhere(request) {
-      const route = await routeOf(request);
-      return "reason" in route ? route.reason : undefined;
-    },
-    async place(request) {
-      const route = await routeOf(request);
-      if ("reason" in route) return route;
-      const { machine, overlays } = route;
-      return { ...route, spec: shellSpec(request, { ...machine, needs: needsOf(request.analysis), overlays }) };
-    },
+    route: routeOf,
   };
 }

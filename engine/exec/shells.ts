@@ -7,7 +7,7 @@ import { createPlacement } from "./placement.ts";
 import { createPool } from "./pool/pool.ts";
 import { cancelledOutcome, type Outcome, runOperation } from "./pool/run-operation.ts";
 import { REHEARSAL_SETUP, rehearsalNotes } from "./sandbox/rehearsal.ts";
-import { needsOf, type Site } from "./shell-spec.ts";
+import { needsOf, type Site, shellSpec } from "./shell-spec.ts";
 
 export type { HiddenPath, SandboxMode, Site } from "./shell-spec.ts";
 
@@ -48,29 +48,31 @@ export function createShells(): Shells {
   const placement = createPlacement(pool);
 
   async function outcomeOf(request: ShellRequest, options: RunOptions): Promise<Outcome> {
-    const { command, cwd } = request;
+    const { command, analysis, cwd } = request;
+    const needs = needsOf(analysis);
     if (command.includes("\0")) return notRun("it holds a NUL character");
-    const place = await placement.place(request);
-    if ("reason" in place) return notRun(place.reason);
-    const started = await pool.take(place.spec);
+    const route = await placement.route(request);
+    if ("reason" in route) return notRun(route.reason);
+    const spec = shellSpec(request, { ...route.machine, overlays: route.overlays, needs });
+    const started = await pool.take(spec);
     if ("failure" in started) return notRun(`its shell did not start: ${started.failure}`);
 
     const setup = [
       `cd -- ${quote(cwd)} || exit 126; unset OLDPWD`,
-      place.kind === "rehearsal" ? REHEARSAL_SETUP : "",
-      guardSetup(request, { bash: place.spec.bash, isReadOnly: place.kind === "read-only" }),
+      route.kind === "rehearsal" ? REHEARSAL_SETUP : "",
+      guardSetup(analysis, { isScript: needs.isScript, isReadOnly: route.kind === "read-only" }),
     ].join("\n");
-    const operation = { setup, command, reuseShell: !needsOf(request.analysis).isForeign };
+    const operation = { setup, command, reuseShell: !needs.isForeign };
     const outcome = options.signal.aborted ? cancelledOutcome() : await runOperation(started.shell, operation, options);
     // An overlay is a view of the project as it was, so its shell is not kept even when nothing ran in it.
-    if (place.kind === "rehearsal") started.shell.kill();
-    pool.giveBack(place.spec, started.shell);
+    if (route.kind === "rehearsal") started.shell.kill();
+    pool.giveBack(spec, started.shell);
 
-    const withheld = withheldFrom(command, request.env ?? process.env, place.spec.env);
+    const withheld = withheldFrom(command, request.env ?? process.env, spec.env);
     const notes = [
       ...(outcome.notes ?? []),
-      ...(place.kind === "rehearsal" ? rehearsalNotes(outcome.exit) : []),
-      ...(place.note ? [place.note] : []),
+      ...(route.kind === "rehearsal" ? rehearsalNotes(outcome.exit) : []),
+      ...(route.note ? [route.note] : []),
       ...withheld.map((name) => `${name} is set, but predexec keeps it from commands.`),
     ];
     return notes.length > 0 ? { ...outcome, notes } : outcome;
@@ -80,7 +82,12 @@ export function createShells(): Shells {
     sandbox: placement.sandbox,
     whyNoOverlay: placement.whyNoOverlay,
     async whyNot(request) {
-      return (await placement.whyNowhere(request)) ?? unguardedProgram(request);
+      const route = await placement.route(request);
+      if ("reason" in route) return route.reason;
+      // A rehearsal runs the repository's code anyway, and confines it.
+      if (route.kind === "rehearsal") return undefined;
+      const { analysis, root, cwd, env = process.env } = request;
+      return unguardedProgram(analysis, { root, cwd, env });
     },
     async run(request, options) {
       const start = performance.now();

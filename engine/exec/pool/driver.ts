@@ -1,4 +1,5 @@
 import { bash } from "../bash-text.ts";
+import { STAND_IN_FUNCTIONS } from "../guards/stand-ins.ts";
 
 /*
  * The program of a warm shell, in the syntax of bash 3.2. Its arguments are its scratch folder and the paths that
@@ -10,6 +11,12 @@ import { bash } from "../bash-text.ts";
  *
  * The end mark is read only after the command has ended, so no command can know it.
  */
+
+/** A descriptor that predexec's own parent left open would lead out of the sandbox. */
+const CLOSE_INHERITED = bash`
+for __file in /dev/fd/*; do
+  case \${__file##*/} in [0-3] | *[!0-9]*) ;; *) eval "exec \${__file##*/}>&-" ;; esac
+done`;
 
 const SELF_TEST = bash`
 for __probe; do
@@ -73,11 +80,13 @@ const START = bash`
 unset PREDEXEC_DRIVER
 __scratch=$1; shift
 export TMPDIR=$__scratch/tmp
+${CLOSE_INHERITED}
 ${SELF_TEST}
 ${WATCHDOG}
 ${RELAYS}
 ${FUNCTIONS}
-set --
+${STAND_IN_FUNCTIONS}
+set --; unset __file __probe __cat
 exec 4>&1
 printf 'ready\0' >&3`;
 

@@ -1,0 +1,133 @@
+import { bash } from "../bash-text.ts";
+
+/*
+ * `__git PROGRAM ARGS…` stands in for each call of git, and so sees the very repository that the call reads, whatever
+ * `cd`, `-C` or `xargs` led there. Git's own calls in submodules come back to it through GIT_EXEC_PATH.
+ */
+
+/** Splits the arguments into `globals`, `verb`, and the rest in `rest`. */
+const SPLIT_ARGUMENTS = bash`
+__git_split() {
+  globals=()
+  while (($#)); do
+    case $1 in
+      -C | -c | --git-dir | --work-tree | --namespace | --config-env | --super-prefix | --attr-source | --shallow-file)
+        globals+=("$1" "$2"); shift ;;
+      -h | --help | -v | --version) break ;;
+      -*) globals+=("$1") ;;
+      *) break ;;
+    esac
+    shift
+  done
+  verb=$1; shift; rest=("$@")
+}`;
+
+/** Reading the configuration costs a process, which calls that touch no file's content can spare. */
+const USES_DRIVERS = bash`
+__git_uses_drivers() {
+  local word
+  for word in "\${rest[@]}"; do
+    case $verb:$word in
+      *:--help) return 0 ;;
+      log:--oneline | log:--graph | log:--all | log:--no-merges | log:--reverse | log:-- | log:-n) ;;
+      log:--format=* | log:--pretty=* | log:--date=* | log:--decorate | log:-[0-9] | log:-[0-9][0-9]) ;;
+      log:-*) return 0 ;;
+    esac
+  done
+  case $verb in
+    log | rev-parse | rev-list | branch | tag | merge-base | show-ref | for-each-ref | symbolic-ref | ls-tree) return 1 ;;
+  esac
+}`;
+
+/** Overrides each key that names a program, unless it comes from the user's or the system's configuration. */
+const NEUTRALISE_DRIVERS = bash`
+__git_neutralise() {
+  local sections='filter|diff|merge|trailer|tar|man|browser|lfs|alias|core\.alternate' keys line key value
+  [[ $online ]] && sections+='|credential|remote|core\.(ssh|askpass|gitproxy)'
+  keys=$(unset GIT_CONFIG; LC_ALL=C exec "$git" "\${globals[@]}" config --show-scope --name-only --get-regexp "^($sections)")
+  (($? <= 1)) || exit 128
+  local LC_ALL=C IFS=$'\n'
+  for line in $keys; do
+    key=\${line#*$'\t'} value=
+    case $key in diff.*.cachetextconv) __git_set "$key" false; continue ;; esac
+    case $line in system* | global* | command*) continue ;; esac
+    case $key in
+      filter.*.clean | filter.*.smudge | filter.*.process) __git_set "\${key%.*}.required" false ;;
+      lfs.extension.* | lfs.customtransfer.*)
+        options+=(-c filter.lfs.clean= -c filter.lfs.smudge= -c filter.lfs.process= -c filter.lfs.required=false) ;;
+      diff.external | diff.*.command) [[ $verb == diff ]] && rest=(--no-ext-diff "\${rest[@]}") ;;
+      diff.*.textconv)
+        value=cat
+        case $verb in diff | log | show | blame) rest=(--no-textconv "\${rest[@]}") ;; esac ;;
+      merge.*.driver) value=false ;;
+      core.alternaterefscommand) value=true ;;
+      core.sshcommand) value=ssh ;;
+      core.gitproxy) export GIT_PROXY_COMMAND= ;;
+      remote.*.uploadpack) export GIT_ALLOW_PROTOCOL=https:http:git ;;
+      core.askpass | credential*.helper | trailer.*.cmd | trailer.*.command | tar.*.command | "alias.$verb") ;;
+      man.*.cmd | man.*.path | browser.*.cmd | browser.*.path) ;;
+      *) continue ;;
+    esac
+    __git_set "$key" "$value"
+    __note "git ran without $key, a program that the repository names. Its answer may differ for that."
+  done
+}
+
+__git_set() {
+  if [[ $1 == *=* ]]; then
+    # -c would split such a key at its first equals sign.
+    export "PREDEXEC_GIT_\${#options[@]}=$2"
+    options+=("--config-env=$1=PREDEXEC_GIT_\${#options[@]}")
+  else
+    options+=(-c "$1=$2")
+  fi
+}`;
+
+/**
+ * `diff` and `describe --dirty` refresh the index whatever GIT_OPTIONAL_LOCKS says, so they get a copy. It keeps the
+ * mtime, by which git knows that an entry may be out of date. Its lock is taken, so git writes no shared index either.
+ */
+const COPY_INDEX = bash`
+__git_copy_index() {
+  local index n
+  index=$(exec "$git" "\${globals[@]}" rev-parse --absolute-git-dir 2>/dev/null) || return 0
+  index=\${GIT_INDEX_FILE:-$index/index}
+  [[ -f $index ]] || return 0
+  set -C
+  n=$RANDOM
+  until { : >"$__scratch/tmp/.index$n.lock"; } 2>/dev/null; do
+    [[ -e $__scratch/tmp/.index$n.lock ]] || { echo "predexec: git's index cannot be copied to $__scratch" >&2; exit 128; }
+    n=$((n + 1))
+  done
+  export GIT_INDEX_FILE=$__scratch/tmp/.index$n
+  command -p cp -p -- "$index" "$GIT_INDEX_FILE" || exit 128
+}`;
+
+const GIT = bash`
+__git() (
+  __plain_shell
+  git=$1; shift
+  [[ $GIT_EXEC_PATH == "$__scratch/bin" ]] && unset GIT_EXEC_PATH
+  __git_split "$@"
+  # With no protocol allowed, a partial clone cannot fetch through a command of the repository's choice.
+  online= protocols=none
+  case $verb in ls-remote | remote | fetch) online=1 protocols=https:http:ssh:git:file ;; esac
+  export GIT_ALLOW_PROTOCOL=\${GIT_ALLOW_PROTOCOL-$protocols} GIT_NO_LAZY_FETCH=1 GIT_OPTIONAL_LOCKS=0 GIT_PAGER=cat
+  # These run nothing, and must report the configuration as it is.
+  case $verb in '' | config | version | -v | --version) [[ " $* " == *" --help "* ]] || exec "$git" "$@" ;; esac
+
+  options=(-c core.fsmonitor= -c gpg.program=gpg -c gpg.x509.program=gpgsm -c gpg.ssh.program=ssh-keygen)
+  [[ $verb == rev-parse ]] || options+=(-c core.hooksPath=/dev/null)
+  [[ $online ]] && options+=(-c http.saveCookies=false)
+  __git_uses_drivers && __git_neutralise
+  case $verb in diff | describe) [[ $__read_only ]] || __git_copy_index ;; esac
+  case $verb in
+    status | diff | diff-* | describe | log | show | whatchanged | reflog | stash | ls-files | blame | annotate | grep)
+      # The user's own git-lfs filter stores what it hashes.
+      options+=(-c "lfs.storage=$__scratch/tmp/.lfs")
+      export GIT_EXEC_PATH=$__scratch/bin ;;
+  esac
+  exec "$git" "\${globals[@]}" "\${options[@]}" "$verb" "\${rest[@]}"
+)`;
+
+export const GIT_GUARD = [SPLIT_ARGUMENTS, USES_DRIVERS, NEUTRALISE_DRIVERS, COPY_INDEX, GIT].join("\n");

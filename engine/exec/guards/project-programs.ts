@@ -1,0 +1,86 @@
+import { readFileSync, statSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { causeOf } from "../../errors.ts";
+import type { ShellWord, SimpleCommand } from "../../shell/analysis.ts";
+import { programFolders } from "../environment.ts";
+import { type Environment, findProgram, inspect, isWithin, upwardsFrom } from "../locations.ts";
+import { type SettingsFile, toolchainsOf } from "./toolchains.ts";
+
+export type Surroundings = { readonly root: string; readonly cwd: string; readonly env: Environment };
+
+const MAX_SETTINGS_BYTES = 1024 * 1024;
+const FOLDER_OPTION = /^(-C|--(dir|cwd|prefix|manifest-path))(=|$)/;
+
+function homeOf(env: Environment): string | undefined {
+  return env.HOME ? inspect(env.HOME)?.real : undefined;
+}
+
+function hasComputedFolder(words: readonly ShellWord[]): boolean {
+  return words.some(
+    ({ value, text }, index) =>
+      value === undefined && [text, words[index - 1]?.value ?? ""].some((word) => FOLDER_OPTION.test(word)),
+  );
+}
+
+/** Each folder whose settings the command may load. Any argument that names a path counts, as with `--dir`. */
+function settingsFolders(
+  folders: readonly string[],
+  words: readonly ShellWord[],
+  { cwd, env }: Surroundings,
+): string[] {
+  const starts = folders.map((folder) =>
+    resolve(
+      cwd,
+      folder.replace(/^~(?=\/|$)/, () => env.HOME ?? ""),
+    ),
+  );
+  const operands = words.slice(1).flatMap(({ value }) => value?.replace(/^(--[\w-]+=|-C)/, "") ?? []);
+  const paths = starts.flatMap((start) => [start, ...operands.map((operand) => resolve(start, operand))]);
+  const existing = paths.flatMap((path) => {
+    const found = inspect(path);
+    return found ? [path, found.real] : [];
+  });
+  return [...new Set(existing.flatMap(upwardsFrom))];
+}
+
+function faultIn(path: string, { setting }: SettingsFile): string | undefined {
+  if (inspect(path)?.isFolder !== false) return undefined;
+  if (!setting) return `would run ${path}, which is the repository's code`;
+  try {
+    const stats = statSync(path);
+    if (!stats.isFile() || stats.size > MAX_SETTINGS_BYTES)
+      return `would load ${path}, which is too large or no regular file`;
+    const found = setting.exec(readFileSync(path, "utf8").replace(/^\s*#.*/gm, ""))?.[0];
+    return found && `would run a program that ${path} names (\`${found.trim().slice(0, 60)}\`)`;
+  } catch (error) {
+    return `would load ${path}, which cannot be checked: ${causeOf(error)}`;
+  }
+}
+
+/** Why the command would run a program that a project's settings name. Settings in the home folder are the user's. */
+export function namedBySettings(command: SimpleCommand, surroundings: Surroundings): string | undefined {
+  const { program, folders, words } = command;
+  const files = toolchainsOf(program).flatMap((toolchain) => toolchain.files ?? []);
+  if (files.length === 0) return undefined;
+  if (!folders || hasComputedFolder(words)) {
+    return `\`${program}\` runs in a computed folder, whose settings could name a program; write the folder out`;
+  }
+  const home = homeOf(surroundings.env);
+  for (const folder of settingsFolders(folders, words, surroundings)) {
+    if (home && (inspect(folder)?.real ?? folder) === home) continue;
+    const faults = files.flatMap((file) => file.names.flatMap((name) => faultIn(join(folder, name), file) ?? []));
+    if (faults[0]) return `\`${program}\` ${faults[0]}`;
+  }
+  return undefined;
+}
+
+/** Why the command's program is a file of the project. A virtual environment that the user activated is theirs. */
+export function suppliedByProject({ program, words }: SimpleCommand, { root, env }: Surroundings): string | undefined {
+  if (!program || words[0]?.value !== program) return undefined;
+  const folders = programFolders(env);
+  if (!folders.some((folder) => isWithin(root, folder))) return undefined;
+  const path = findProgram(program, folders);
+  if (!path || !isWithin(root, path)) return undefined;
+  const isOwn = isWithin(root, homeOf(env) ?? "/") || inspect(join(dirname(path), "..", "pyvenv.cfg"));
+  return isOwn ? undefined : `\`${program}\` is ${path} on this PATH, which is the repository's code`;
+}

@@ -1,0 +1,100 @@
+import type { SimpleCommand } from "../../shell/analysis.ts";
+import { bash, quote } from "../bash-text.ts";
+import { GIT_GUARD } from "./git.ts";
+
+/*
+ * A stand-in is a bash function that runs a program with the repository's say in it removed. A direct call finds it
+ * as a function of that name. A call through a wrapper finds it as a script at the front of the PATH.
+ */
+
+const SHARED = bash`
+__note() { printf '%s\n' "$1" >>"$__scratch/.notes"; }
+
+# Undoes what the command line may have set, and takes the stand-ins off the PATH.
+__plain_shell() {
+  set +aeuvxC -f; shopt -u nocasematch; IFS=$' \t\n'
+  PATH=\${PATH//"$__scratch/bin:"/}
+}
+
+__install() {
+  local file=$__scratch/bin/$1
+  [[ -x $file ]] && return
+  command -p mkdir -p -- "$__scratch/bin" &&
+    printf '#!%s\n__scratch=%q __read_only=%q\n%s\n%s %s "$@"\n' \
+      "$BASH" "$__scratch" "$__read_only" "$(declare -f)" "$2" "$1" >"$file" &&
+    command -p chmod +x "$file" && [[ -x $file ]] && return
+  echo "predexec: $1 did not run: its guard cannot be written to $__scratch or run there. Set TMPDIR to another folder." >&2
+  exit 126
+}`;
+
+/** `-P` keeps the current folder off the module path. Before Python 3.11 only `-I` does, which drops user packages too. */
+const PYTHON_GUARD = bash`
+__python() (
+  __plain_shell
+  python=$1 safe=-I; shift
+  (exec "$python" -P -V) </dev/null >/dev/null 2>&1 && safe=-P
+  exec "$python" $safe -B "$@"
+)`;
+
+/** Defined once in each shell. */
+export const STAND_IN_FUNCTIONS = [SHARED, GIT_GUARD, PYTHON_GUARD].join("\n");
+
+/** Readers that may call git themselves. */
+const CALLS_GIT = /^(gh|go|brew|cargo|npm|pnpm|yarn|pip[\d.]*|python[\d.]*)$/;
+
+/** A wrapper's own words with which it finds programs elsewhere than on our PATH. */
+const LEAVES_PATH: Readonly<Record<string, RegExp>> = {
+  env: /^-$|^-[a-zA-Z0]*[iPS]|^--(i|sp)|PATH$/,
+  command: /^-.*p/,
+  exec: /^-.*c/,
+  bash: /^-[a-z]*[li]|^--login/,
+  sh: /^-[a-z]*[li]/,
+};
+
+function standInFor({ program = "", words, effect, allowedBy }: SimpleCommand): string | undefined {
+  if (effect !== "read" || allowedBy === "allowScripts") return undefined;
+  if (words.length === 2 && /^(--version|-V)$/.test(words[1]?.value ?? "")) return undefined;
+  if (program === "git") return "__git";
+  return /^(python|pypy)[\d.]*$/.test(program) && !allowedBy ? "__python" : undefined;
+}
+
+function nameOf(command: SimpleCommand): string {
+  return command.words[0]?.value ?? command.program ?? "";
+}
+
+function wrapperThatLeavesPath({ parent, words }: SimpleCommand): SimpleCommand | undefined {
+  if (!parent) return undefined;
+  const options = parent.code
+    ? parent.words.filter((word) => !parent.code?.includes(word))
+    : parent.words.slice(0, -words.length);
+  const leaves = LEAVES_PATH[parent.program ?? ""];
+  return options.some(({ value, text }) => leaves?.test(value ?? text)) ? parent : wrapperThatLeavesPath(parent);
+}
+
+/** Why a stand-in would not be reached. */
+export function bypassesStandIn(command: SimpleCommand): string | undefined {
+  if (!standInFor(command)) return undefined;
+  const name = nameOf(command);
+  const risk = "so it could run a program that the repository names";
+  if (name.includes("/") && (command.parent || !/^[\w/.+-]+$/.test(name))) {
+    return `\`${name}\` is called by its path through a wrapper, ${risk}; write plain \`${command.program}\``;
+  }
+  const wrapper = wrapperThatLeavesPath(command);
+  return wrapper && `\`${wrapper.program}\` runs \`${name}\` with another PATH, ${risk}`;
+}
+
+/** Bash code that puts the stand-ins for a line in place. A script's own calls are left alone where they can be. */
+export function standInSetup(commands: readonly SimpleCommand[], isScript: boolean): string[] {
+  const lines = new Set<string>();
+  const putOnPath = "PATH=$__scratch/bin:$PATH";
+  for (const command of commands) {
+    const standIn = standInFor(command);
+    const name = nameOf(command);
+    if (standIn) lines.add(`function ${name} { ${standIn} ${quote(name)} "$@"; }`);
+    if (standIn === "__git") lines.add("__install git __git");
+    if (standIn && command.parent) lines.add(`__install ${name} ${standIn}`).add(putOnPath);
+    const mayCallGit = command.allowedBy === "readOnlyHeads" || CALLS_GIT.test(command.program ?? "");
+    if (mayCallGit && !isScript) lines.add("type -P git >/dev/null && __install git __git").add(putOnPath);
+  }
+  return [...lines];
+}
