@@ -1,5 +1,6 @@
+import { types } from "node:util";
 import { type Context, createContext, Script } from "node:vm";
-import { codeOf, messageOf } from "../errors.ts";
+import { messageOf } from "../errors.ts";
 import { WALK_LIMITS } from "../limits.ts";
 import { collectHits, type Finder, type Job, type Outcome, type RegexMatch, stepPast } from "./job.ts";
 
@@ -60,7 +61,9 @@ export function runNativeTimed(job: Job): Outcome | undefined {
     return script.runInContext(context, { timeout: WALK_LIMITS.regexMs });
   } catch (error) {
     const isTooBig = error instanceof RangeError || error instanceof SyntaxError;
-    if (isTooBig || codeOf(error) === "ERR_SCRIPT_EXECUTION_TIMEOUT") return undefined;
+    // The timeout is thrown in the other context, so it is no instance of our `Error`.
+    const isLate = types.isNativeError(error) && "code" in error && error.code === "ERR_SCRIPT_EXECUTION_TIMEOUT";
+    if (isTooBig || isLate) return undefined;
     throw error;
   } finally {
     context.run = undefined;

@@ -16,7 +16,7 @@ export const search: Search = async (request, signal) => {
 /** The same answer as `search`, for a caller that must never wait. An abort ends the work and gives `unknown`. */
 export const searchInBackground: Search = async (request, signal) => {
   const job = jobOf(request);
-  return resultOf(isSurelyQuick(job) ? runNative(job) : await runElsewhere({ job, tryNative: CAN_INTERRUPT }, signal));
+  return resultOf(isSurelyQuick(job) ? runNative(job) : await runElsewhere({ job, tryNative: true }, signal));
 };
 
 export type LineSearch = (lines: readonly string[], maxMatches: number) => Promise<Outcome>;

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname, join, relative, resolve, sep } from "node:path";
 import ignore, { type Ignore } from "ignore";
-import { isInside } from "./locate.ts";
+import { isInside } from "../../policy/real-path.ts";
 import { readPieces } from "./text-file.ts";
 
 /** One ignore file, and the route from its folder to the present one, ending in a slash unless empty. */
@@ -42,7 +42,7 @@ export function rulesIn(folder: string, inherited: IgnoreRules, has = existsIn(f
  * Whoever names an ignored folder wants what is in it, so the rules above such a folder lapse.
  */
 export function rulesAbove(folder: string, realRoot: string): IgnoreRules {
-  let current = repositoryTop(folder) ?? (isInside(realRoot, folder) ? realRoot : folder);
+  let current = repositoryTop(folder) ?? (isInside(folder, realRoot) ? realRoot : folder);
   let rules: IgnoreRules = [];
   for (const name of relative(current, folder).split(sep).filter(Boolean)) {
     rules = rulesIn(current, rules);

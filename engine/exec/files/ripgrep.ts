@@ -3,10 +3,10 @@
 import { execFile } from "node:child_process";
 import { accessSync, constants, lstatSync, realpathSync } from "node:fs";
 import { delimiter, isAbsolute, join, sep } from "node:path";
+import { isInside } from "../../policy/real-path.ts";
 import type { Pattern } from "../../regex/job.ts";
 import type { Glob } from "./glob.ts";
 import { settingsText } from "./ignore-rules.ts";
-import { isInside } from "./locate.ts";
 import { loosePattern } from "./ripgrep-pattern.ts";
 import type { Scope } from "./scope.ts";
 import { routeFrom, type Survey } from "./tree.ts";
@@ -42,7 +42,7 @@ export async function shortlist(request: Request, scope: Scope): Promise<string[
     child.stdin?.end();
   }).catch(() => scope.signal.throwIfAborted());
   if (typeof list !== "string") return undefined;
-  const paths = list.replaceAll(sep, "/").split("\0").slice(0, -1);
+  const paths = list.split("\0").slice(0, -1);
   return paths.map((path) => path.slice("./".length)).sort();
 }
 
@@ -68,7 +68,7 @@ function findRipgrep(root: string): string | undefined {
     .split(delimiter)
     .filter((folder) => isAbsolute(folder) && !folder.split(sep).includes("node_modules"))
     .map((folder) => realProgram(join(folder, process.platform === "win32" ? "rg.exe" : "rg")))
-    .find((program) => program !== undefined && !isInside(realRoot, program));
+    .find((program) => program !== undefined && !isInside(program, realRoot));
 }
 
 function realProgram(path: string): string | undefined {

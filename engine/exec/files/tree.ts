@@ -45,16 +45,16 @@ export function listFolder(realPath: string): Dirent[] | undefined {
   }
 }
 
-export function byPath(a: { readonly path: string }, b: { readonly path: string }): number {
-  return a.path < b.path ? -1 : 1;
+function byPath(a: Folder | TreeFile, b: Folder | TreeFile): number {
+  return a.real < b.real ? -1 : 1;
 }
 
 export function openTree(start: Found, scope: Scope, glob?: Glob): Tree {
   const hidden = new Set<string>();
   const unreadable = new Set<string>();
-  const startPath = routeFrom(scope.cwd, start.path);
+  const folderPath = (path: string) => routeFrom(scope.cwd, path).replace(/.$/s, "$&/");
   const top: Folder = {
-    path: startPath && `${startPath}/`,
+    path: folderPath(start.path),
     real: start.real.endsWith(sep) ? start.real : start.real + sep,
     rules: rulesAbove(start.real, realpathSync.native(scope.root)),
   };
@@ -63,7 +63,8 @@ export function openTree(start: Found, scope: Scope, glob?: Glob): Tree {
     (glob?.matches(folder.path, name) ?? true) && !isIgnored(folder.rules, name);
 
   function subfolder(parent: Folder, name: string): Folder | undefined {
-    const path = `${parent.path}${name}/`;
+    // A search that starts above the cwd comes back down through it.
+    const path = parent.path.endsWith("../") ? folderPath(parent.path + name) : `${parent.path}${name}/`;
     const base = glob?.base ?? "";
     const canMatch = path.startsWith(base) || base.startsWith(path) || path.startsWith("../");
     if (!canMatch || isIgnored(parent.rules, `${name}/`)) return undefined;
@@ -148,7 +149,7 @@ export function openTree(start: Found, scope: Scope, glob?: Glob): Tree {
   }
 
   function admit(route: string): TreeFile | undefined {
-    const names = route.split("/");
+    const names = route.split(sep);
     const name = names.pop() ?? "";
     const folder = enter(names);
     if (!folder || !coversFile(folder, name) || scope.isHidden?.(folder.real + name)) return undefined;
