@@ -1,4 +1,5 @@
 import { messageOf } from "../../errors.ts";
+import { parsePattern } from "../../regex/atoms.ts";
 import type { Pattern } from "../../regex/job.ts";
 import type { GrepOp } from "../../walk/world.ts";
 import { FileOpError } from "./scope.ts";
@@ -12,8 +13,10 @@ const FALSE_FRIENDS: readonly (readonly [RegExp, string])[] = [
   [/\\n|\n/, "each line is matched alone, so a newline never matches"],
 ];
 
+const REQUIRED_LENGTH = 32;
+
 export function patternOf(op: GrepOp): Pattern {
-  const source = op.literal ? op.pattern.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&") : op.pattern;
+  const source = op.literal ? escaped(op.pattern) : op.pattern;
   // A line has no LF, and `.` is to match whatever else it holds.
   const flags = op.ignoreCase ? "is" : "s";
   try {
@@ -26,6 +29,24 @@ export function patternOf(op: GrepOp): Pattern {
     throw new FileOpError(`/${source}/ is not a valid JavaScript regex (${cause}). ${advice}`);
   }
   return { source, flags };
+}
+
+/** Finds plain text that every match holds, which rules out most files at little cost. It may be the empty text. */
+export function requiredText(pattern: Pattern): RegExp {
+  const choices = parsePattern(pattern).alternatives.map(({ elements }) => {
+    let run = "";
+    let longest = "";
+    for (const element of elements) {
+      run = element.type === "Character" ? run + String.fromCharCode(element.value) : "";
+      if (run.length > longest.length) longest = run;
+    }
+    return escaped(longest.slice(0, REQUIRED_LENGTH));
+  });
+  return new RegExp(choices.join("|"), pattern.flags);
+}
+
+function escaped(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 }
 
 /** Why a pattern may have matched nothing. */

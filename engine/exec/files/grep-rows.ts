@@ -3,7 +3,7 @@ import type { GrepOp } from "../../walk/world.ts";
 import type { Line } from "./grep-scan.ts";
 import { showPath } from "./output.ts";
 import type { Scope } from "./scope.ts";
-import { readLines } from "./text-file.ts";
+import { linesOf, readBlocks } from "./text-file.ts";
 
 type Reach = { readonly before: number; readonly after: number };
 
@@ -43,8 +43,8 @@ async function readNumbered(realPath: string, numbers: ReadonlySet<number>, scop
   const texts = new Map<number, string>();
   let number = 0;
   let length = 0;
-  for (const lines of readLines(realPath)) {
-    for (const line of lines) {
+  for (const block of readBlocks(realPath)) {
+    for (const line of linesOf(block)) {
       if (!numbers.has(++number)) continue;
       texts.set(number, line);
       length += line.length;

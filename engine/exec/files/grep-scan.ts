@@ -2,8 +2,9 @@ import { causeOf, codeOf } from "../../errors.ts";
 import { WALK_LIMITS } from "../../limits.ts";
 import type { Pattern } from "../../regex/job.ts";
 import { createLineSearch } from "../../regex/search.ts";
+import { requiredText } from "./grep-pattern.ts";
 import { FileOpError, type Scope } from "./scope.ts";
-import { NotTextError, readLines } from "./text-file.ts";
+import { linesOf, NotTextError, readBlocks } from "./text-file.ts";
 import type { TreeFile } from "./tree.ts";
 
 export type Line = { readonly file: TreeFile; readonly number: number; readonly text: string };
@@ -22,34 +23,37 @@ const BATCH_LENGTH = 200_000;
 /** The first matching lines, in the order of the files. It stops early once they pass the capture limit. */
 export async function scanFiles({ pattern, files, wanted, onSkip }: Scan, scope: Scope): Promise<Line[]> {
   const searchLines = createLineSearch(pattern, scope.signal);
+  const required = requiredText(pattern);
   let matches: Line[] = [];
-  let batch = emptyBatch();
+  let candidates: Line[] = [];
+  let lengthRead = 0;
 
-  async function matchBatch(): Promise<void> {
-    const { texts, runs } = batch;
-    batch = emptyBatch();
+  async function matchCandidates(): Promise<void> {
+    const texts = candidates.map((line) => line.text);
     const outcome = await searchLines(texts, wanted - matches.length);
     if (outcome.kind === "unknown") throw new FileOpError(`${outcome.reason}. Simplify the pattern.`);
-    for (const { of } of outcome.hits) {
-      const run = runs.findLast(({ start }) => start <= of);
-      // A copy, for a slice would keep its whole piece of the file in memory.
-      const text = Buffer.from(texts[of] ?? "").toString();
-      if (run) matches.push({ file: run.file, number: run.number + of - run.start, text });
+    for (const line of outcome.hits.flatMap(({ of }) => candidates[of] ?? [])) {
+      // A copy, for a slice would keep its whole block of the file in memory.
+      matches.push({ ...line, text: Buffer.from(line.text).toString() });
     }
+    candidates = [];
+    lengthRead = 0;
   }
 
   /** Whether to go on to the next file. */
   async function scanFile(file: TreeFile): Promise<boolean> {
-    let number = 1;
-    for (const lines of readLines(file.real)) {
-      batch.runs.push({ file, number, start: batch.texts.length });
-      number += lines.length;
-      for (const line of lines) {
-        batch.texts.push(line);
-        batch.length += line.length + 1;
+    let firstNumber = 1;
+    let previous = "";
+    for (const block of readBlocks(file.real)) {
+      // Counted only now, as most files are one block.
+      firstNumber += countLines(previous);
+      previous = block;
+      for (const [index, text] of (required.test(block) ? linesOf(block) : []).entries()) {
+        if (required.test(text)) candidates.push({ file, number: firstNumber + index, text });
       }
-      if (batch.length >= BATCH_LENGTH) {
-        await matchBatch();
+      lengthRead += block.length;
+      if (lengthRead >= BATCH_LENGTH) {
+        await matchCandidates();
         if (matches.length >= wanted || lengthOf(matches) > WALK_LIMITS.streamBytes) return false;
       }
       await scope.breathe();
@@ -57,14 +61,12 @@ export async function scanFiles({ pattern, files, wanted, onSkip }: Scan, scope:
     return true;
   }
 
-  async function skip(file: TreeFile, error: unknown): Promise<void> {
+  function skip(file: TreeFile, error: unknown): void {
     if (error instanceof RangeError) throw new FileOpError(`${file.path} cannot be searched: ${causeOf(error)}.`);
     if (!(error instanceof NotTextError) && codeOf(error) === undefined) throw error;
     onSkip(file, error);
-    batch.texts.length = batch.runs.find((run) => run.file === file)?.start ?? batch.texts.length;
-    batch.runs = batch.runs.filter((run) => run.file !== file);
-    matches = matches.filter((match) => match.file !== file);
-    await scope.breathe();
+    candidates = candidates.filter((line) => line.file !== file);
+    matches = matches.filter((line) => line.file !== file);
   }
 
   for (const group of files) {
@@ -72,24 +74,20 @@ export async function scanFiles({ pattern, files, wanted, onSkip }: Scan, scope:
       try {
         if (!file.isLink && !(await scanFile(file))) return matches;
       } catch (error) {
-        await skip(file, error);
+        skip(file, error);
       }
+      await scope.breathe();
     }
     await scope.breathe();
   }
-  await matchBatch();
+  await matchCandidates();
   return matches;
 }
 
-type Batch = {
-  readonly texts: string[];
-  /** From `texts[start]` on, the lines are those of `file` from line `number`. */
-  runs: { readonly file: TreeFile; readonly number: number; readonly start: number }[];
-  length: number;
-};
-
-function emptyBatch(): Batch {
-  return { texts: [], runs: [], length: 0 };
+function countLines(block: string): number {
+  let count = 0;
+  for (let end = block.indexOf("\n"); end >= 0; end = block.indexOf("\n", end + 1)) count++;
+  return count;
 }
 
 function lengthOf(lines: readonly Line[]): number {

@@ -27,7 +27,7 @@ const LIST_BYTES = 64 * 1024 * 1024;
 const PLAIN_ROUTE = /^[\w./@-]+$/;
 const PLAIN_NAME_GLOB = /^(?:[\w.-]|\*(?!\*)|\{[\w-]+(?:,[\w-]+)+\})+$/;
 /** Braces, escapes, classes within classes, `***`, a tab, a BOM: where rg and git read an ignore file differently. */
-const DISPUTED_SYNTAX = /^(?!#).*(?:[{\\\t]|\[[\^:[]|\*\*\*|[^\0-\x7f])/m;
+const DISPUTED_SYNTAX = /^(?!#).*(?:[{\t]|\\[^#!]|\[[\^:[]|\*\*\*|[^\0-\x7f])/m;
 
 /** Sorted routes from `folder` to the files that may match. Nothing when rg is missing or had any trouble. */
 export async function shortlist(request: Request, scope: Scope): Promise<string[] | undefined> {

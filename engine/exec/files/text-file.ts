@@ -46,19 +46,19 @@ function decoderFor([first, second]: Buffer): Decoder {
   return { write: (bytes) => little.write(bytes.subarray(0, bytes.length & ~1).swap16()), end: () => little.end() };
 }
 
-/** The lines of a file in batches, which may be empty, without their LF or CRLF. */
-export function* readLines(realPath: string): Generator<string[]> {
+/** The text of a file in blocks of whole lines. A block is empty while a long line is still being read. */
+export function* readBlocks(realPath: string): Generator<string> {
   let unfinished = "";
   for (const piece of readPieces(realPath)) {
-    const lines = piece.split("\n");
-    lines[0] = unfinished + lines[0];
-    unfinished = lines.pop() ?? "";
+    const end = piece.lastIndexOf("\n") + 1;
+    yield end === 0 ? "" : unfinished + piece.slice(0, end);
+    unfinished = end === 0 ? unfinished + piece : piece.slice(end);
     if (unfinished.length > LONGEST_LINE) throw new RangeError("it has a line of over 64 MiB");
-    yield lines.map(withoutCarriageReturn);
   }
-  if (unfinished !== "") yield [withoutCarriageReturn(unfinished)];
+  if (unfinished !== "") yield `${unfinished}\n`;
 }
 
-function withoutCarriageReturn(line: string): string {
-  return line.endsWith("\r") ? line.slice(0, -1) : line;
+/** The lines of a block, without their LF or CRLF. */
+export function linesOf(block: string): string[] {
+  return block.split(block.includes("\r") ? /\r?\n/ : "\n").slice(0, -1);
 }

@@ -1,6 +1,8 @@
+import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { linesOf, numbered, runIn } from "../../../support/file-ops.ts";
 import { makeFolder } from "../../../support/folders.ts";
+import { patterns, texts } from "../../../support/random-regex.ts";
 
 const grep = (files, pattern, more = {}) => runIn(makeFolder(files), { tool: "grep", pattern, ...more });
 
@@ -16,6 +18,18 @@ it("takes glob, ignoreCase, literal and a file as path", async () => {
     "a.ts:1:F(x)",
   ]);
   expect(linesOf(await grep(files, "f(?=\\()", { path: "./b.js" }))).toEqual(["b.js:1:f(x)"]);
+});
+
+it("finds the lines that RegExp finds", async () => {
+  const content = `${fc.sample(texts, { seed: 6, numRuns: 100 }).join("\n")}\n`;
+  const lines = content.split(/\r?\n/).slice(0, -1);
+  const root = makeFolder({ f: content });
+  const property = fc.asyncProperty(patterns(["(?=a)", "ab"], 1), fc.boolean(), async (pattern, ignoreCase) => {
+    const regex = new RegExp(pattern, ignoreCase ? "is" : "s");
+    const rows = lines.map((line, index) => (regex.test(line) ? `f:${index + 1}:${line}\n` : ""));
+    expect((await runIn(root, { tool: "grep", pattern, ignoreCase, limit: 1000 })).stdout).toBe(rows.join(""));
+  });
+  await fc.assert(property, { seed: 7, numRuns: 150 });
 });
 
 describe("context", () => {
