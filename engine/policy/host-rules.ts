@@ -1,5 +1,5 @@
 import type { ProjectVariables } from "../config/guards.ts";
-import type { SimpleCommand } from "../shell/analysis.ts";
+import type { Network, SimpleCommand } from "../shell/analysis.ts";
 import type { FileOp } from "../walk/world.ts";
 
 /** Files that nothing may read. A rule that covers a folder covers all below it. */
@@ -12,7 +12,11 @@ export type ReadDeny = {
   readonly pattern?: string;
   /** Globs below `base` that are exempt. */
   readonly except?: readonly string[];
+  /** Absolute folders inside a denied folder that stay readable. */
+  readonly spares?: readonly string[];
   readonly ignoreCase?: boolean;
+  /** The network reader whose stored login this is. It may use the file, though no command may show it. */
+  readonly login?: Network["login"];
 };
 
 /** One file or folder that an operation reads. A glob gives one for each match. */
@@ -31,7 +35,13 @@ export type Read = {
 
 /** What an operation is about to do. `cwd` is absolute. */
 export type Access = { readonly cwd: string; readonly reads: readonly Read[] } & (
-  | { readonly kind: "shell"; readonly line: string; readonly commands: readonly SimpleCommand[] }
+  | {
+      readonly kind: "shell";
+      readonly line: string;
+      readonly commands: readonly SimpleCommand[];
+      /** False when `commands` may miss something, which only a rehearsed line can. */
+      readonly isComplete: boolean;
+    }
   | { readonly kind: "fileOp"; readonly op: FileOp }
   | { readonly kind: "fileExists" }
 );

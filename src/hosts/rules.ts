@@ -1,5 +1,6 @@
 import { messageOf } from "../../engine/errors.ts";
 import type { HostRules } from "../../engine/policy/host-rules.ts";
+import { realPath } from "../../engine/policy/real-path.ts";
 import type { HostName } from "./hosts.ts";
 
 export type RulesContext = {
@@ -8,17 +9,19 @@ export type RulesContext = {
   readonly env?: NodeJS.ProcessEnv;
   /** The `_meta` of the MCP call, if there is one. */
   readonly meta?: unknown;
+  /** Further folders that the host counts as its workspace, such as those of `roots/list`. */
+  readonly roots?: readonly string[];
 };
 
 type RulesModule = { readonly loadRules: (context: Required<RulesContext>) => HostRules | Promise<HostRules> };
 
 /** Reads a host's rules afresh. It never rejects: rules that cannot be read say so, and stop the walk. */
 export async function loadHostRules(host: HostName, context: RulesContext): Promise<HostRules> {
-  const { root, env = process.env, meta } = context;
+  const { root, env = process.env, meta, roots = [] } = context;
   try {
     const { loadRules }: RulesModule = await import(`./${host}/rules.ts`);
-    return await loadRules({ root, env, meta });
+    return await loadRules({ root: realPath(root), env, meta, roots });
   } catch (error) {
-    return { unreadable: `the rules of ${host} cannot be read: ${messageOf(error)}` };
+    return { unreadable: `the permission rules of ${host} cannot be read: ${messageOf(error)}` };
   }
 }

@@ -1,0 +1,53 @@
+import { entriesOf, isPresent } from "./folder-entries.ts";
+import { compileGlob, hasWildcard, type Matcher, unescapeGlob } from "./globs.ts";
+import { attach } from "./real-path.ts";
+
+const MAX_ENTRIES = 200_000;
+
+/** Past this many stars, matching one long name could take minutes. */
+const MAX_STARS = 4;
+
+/** Bracket forms and extended patterns that bash and picomatch read differently. */
+const UNCERTAIN = /\[[!^]?\]|\[[^\]]*[\\()|"]|\[[=.]|\[:.*:\]|(?<!\\)\(/s;
+
+/** Matches at least the names that bash would. */
+function matcherFor(segment: string): Matcher {
+  const dot = /^\\?\./.test(segment);
+  const plain = segment.replace(/\\.|\*+/gs, (piece) => (piece.startsWith("*") ? "*" : piece));
+  if (!UNCERTAIN.test(plain) && plain.split("*").length <= MAX_STARS + 1) {
+    const matches = compileGlob(plain, { dot: true, braces: false });
+    // picomatch never lets a wildcard match `..`, so a stand-in of the same shape is tried.
+    return (name) => (dot || !name.startsWith(".")) && matches(name === ".." ? ".\0" : name);
+  }
+  const start = /^[\w.-]*/.exec(plain)?.[0] ?? "";
+  return (name) => name.startsWith(start) && (dot || plain.includes("(") || !name.startsWith("."));
+}
+
+/**
+ * The paths that bash could put in place of `pattern` in `folder`, or the pattern as text when there are none.
+ * Undefined when there is too much to look through. Before bash 5.2, `.*` also gives `..`; `withParent` asks for that.
+ */
+export function expandGlob(pattern: string, folder: string, withParent: boolean): string[] | undefined {
+  const segments = pattern.split("/").filter(Boolean);
+  let paths = [pattern.startsWith("/") ? "/" : folder];
+  let seen = 0;
+  for (const [index, segment] of segments.entries()) {
+    if (!hasWildcard(segment)) {
+      paths = paths.map((path) => attach(path, unescapeGlob(segment))).filter(isPresent);
+      continue;
+    }
+    const matches = matcherFor(segment);
+    const extra = withParent || index < segments.length - 1 ? [".."] : [];
+    const next: string[] = [];
+    for (const path of paths) {
+      const names = [...entriesOf(path).map((entry) => entry.name), ...extra];
+      seen += names.length;
+      if (seen > MAX_ENTRIES) return undefined;
+      for (const name of names) if (matches(name)) next.push(attach(path, name));
+    }
+    paths = next;
+  }
+  // A word that matches nothing is passed on as it stands, and may itself be the name of a file.
+  const asText = attach(folder, unescapeGlob(pattern));
+  return paths.length === 0 || (!paths.includes(asText) && isPresent(asText)) ? [...paths, asText] : paths;
+}

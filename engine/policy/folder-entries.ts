@@ -1,0 +1,19 @@
+import { type Dirent, lstatSync, readdirSync } from "node:fs";
+
+/** Empty when the folder cannot be listed: a command that runs as the same user cannot list it either. */
+export function entriesOf(folder: string): Dirent[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true });
+  } catch {
+    return [];
+  }
+}
+
+/** Whether there is a file, folder or link at `path`. */
+export function isPresent(path: string): boolean {
+  try {
+    return lstatSync(path, { throwIfNoEntry: false }) !== undefined;
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,51 @@
+import { type DeniedFile, findDenied, startsWithin } from "./denied-files.ts";
+import { type DenyContext, ownDenies } from "./deny-read.ts";
+import { compileRules, type PathRule } from "./path-rule.ts";
+import { isInside, realPath } from "./real-path.ts";
+
+/** Each hidden path is a mount, and bubblewrap's start grows with the square of their number. */
+const MAX_HIDDEN = 256;
+
+/** What a sandbox can hide, and the rules whose files it cannot hide in full. */
+export type Hiding = { readonly hidden: readonly DeniedFile[]; readonly unhidden: readonly PathRule[] };
+
+/** Where a command may look. Rules that match at any depth are searched for only there. */
+export type Reach = { readonly trees: readonly string[]; readonly followsLinks?: boolean } | "everywhere";
+
+/** Leaves out the rules with the most files until the rest fit. */
+function withinLimit(found: readonly DeniedFile[]): Hiding {
+  const counts = new Map<PathRule, number>();
+  for (const { rule } of found) counts.set(rule, (counts.get(rule) ?? 0) + 1);
+  const unhidden: PathRule[] = [];
+  let total = found.length;
+  for (const [rule, count] of [...counts].sort((a, b) => b[1] - a[1])) {
+    if (total <= MAX_HIDDEN) break;
+    unhidden.push(rule);
+    total -= count;
+  }
+  return { hidden: found.filter(({ rule }) => !unhidden.includes(rule)), unhidden };
+}
+
+/** Looks afresh for the files that `rules` cover. */
+export async function findHiding(rules: readonly PathRule[], reach: Reach): Promise<Hiding> {
+  const shallow = rules.filter((rule) => !rule.deep);
+  const deep = rules.filter((rule) => rule.deep);
+  const realBase = ({ bases }: PathRule) => bases.slice(-1);
+  const near = await findDenied(shallow, shallow.flatMap(realBase));
+
+  const isReached = (base: string) => reach === "everywhere" || reach.trees.some((tree) => isInside(base, tree));
+  const starts = deep.flatMap((rule) => (reach === "everywhere" ? realBase(rule) : startsWithin(rule, reach.trees)));
+  // A link matters only where it can lead to a part of a rule's tree that is not searched anyway.
+  const followsLinks = reach !== "everywhere" && reach.followsLinks && !deep.flatMap(realBase).every(isReached);
+  const far = await findDenied(deep, starts, { followsLinks });
+
+  const { hidden, unhidden } = withinLimit([...near.found, ...far.found]);
+  return { hidden, unhidden: [...unhidden, ...(near.isComplete ? [] : shallow), ...(far.isComplete ? [] : deep)] };
+}
+
+/** The existing paths that `denyRead` covers, for a command that may read anything. Undefined when they are too many. */
+export async function hiddenPaths(context: DenyContext): Promise<string[] | undefined> {
+  const rules = compileRules(ownDenies({ ...context, root: realPath(context.root) }));
+  const { hidden, unhidden } = await findHiding(rules, "everywhere");
+  return unhidden.length > 0 ? undefined : hidden.map(({ path }) => realPath(path));
+}

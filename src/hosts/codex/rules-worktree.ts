@@ -1,0 +1,16 @@
+import { join, resolve } from "node:path";
+import { readSettingsText } from "../../../engine/config/settings-file.ts";
+import { repositoryTop } from "../../../engine/policy/git-queries.ts";
+import { realPath } from "../../../engine/policy/real-path.ts";
+
+/** The main checkout, when `folder` lies in a linked worktree that the main checkout knows of. */
+export function mainCheckoutOf(folder: string): string | undefined {
+  const top = repositoryTop(folder) ?? folder;
+  const pointer = readSettingsText(join(top, ".git"));
+  const parts = pointer.kind === "loaded" && /^gitdir: ((.*)\/\.git\/worktrees\/[^/\n]+)\s*$/.exec(pointer.value);
+  if (!parts) return undefined;
+  const [, entry = "", main = ""] = parts;
+  const back = readSettingsText(resolve(top, entry, "gitdir"));
+  const isKnown = back.kind === "loaded" && realPath(resolve(top, entry, back.value.trim())) === join(top, ".git");
+  return isKnown ? realPath(resolve(top, main)) : undefined;
+}

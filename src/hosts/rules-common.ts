@@ -1,0 +1,124 @@
+import {
+  isJsonObject,
+  type JsonObject,
+  type Loaded,
+  parseSettings,
+  readSettingsText,
+} from "../../engine/config/settings-file.ts";
+import type { Read } from "../../engine/policy/host-rules.ts";
+import { isInside, realPath } from "../../engine/policy/real-path.ts";
+import type { SimpleCommand } from "../../engine/shell/analysis.ts";
+import { named, spellingOf } from "../../engine/shell/words.ts";
+
+const MAX_FILE_BYTES = 4 * 1024 * 1024;
+const GIT_OPTIONS_WITH_VALUE = ["-C", "-c", "--git-dir", "--work-tree", "--namespace"];
+
+/** Thrown while a host's rules are loaded. `loadHostRules` turns it into a stop. */
+export class UnreadableRules extends Error {
+  constructor(file: string, problem: string) {
+    super(`${file}: ${problem}`);
+  }
+}
+
+function unlessMalformed<T>(file: string, loaded: Loaded<T>): T | undefined {
+  if (loaded.kind === "malformed") throw new UnreadableRules(file, loaded.problem);
+  return loaded.kind === "loaded" ? loaded.value : undefined;
+}
+
+/** Undefined when the file is absent or blank. */
+export function readRuleText(file: string): string | undefined {
+  const text = unlessMalformed(file, readSettingsText(file, MAX_FILE_BYTES));
+  return text?.trim() ? text : undefined;
+}
+
+export type RuleJson = {
+  readonly value: JsonObject;
+  /** False when it has comments or trailing commas. A host may then skip it, so what it allows does not count. */
+  readonly isStrict: boolean;
+};
+
+export function readRuleJson(file: string): RuleJson | undefined {
+  const text = readRuleText(file);
+  if (text === undefined) return undefined;
+  try {
+    const value: unknown = JSON.parse(text);
+    if (isJsonObject(value)) return { value, isStrict: true };
+  } catch {
+    // The lenient reading below either succeeds or says where the fault is.
+  }
+  return { value: unlessMalformed(file, parseSettings(text)) ?? {}, isStrict: false };
+}
+
+/** The value at a path of keys, or undefined where the path leaves the objects. */
+export function valueAt(start: unknown, ...keys: string[]): unknown {
+  return keys.reduce(
+    (value, key) => (isJsonObject(value) && Object.hasOwn(value, key) ? value[key] : undefined),
+    start,
+  );
+}
+
+/** The list at a path of keys. Anything else on the way could be a rule that we would miss, so it is refused. */
+export function listAt(file: string, start: unknown, ...keys: string[]): readonly unknown[] {
+  let value = start;
+  for (const [depth, key] of keys.entries()) {
+    if (!isJsonObject(value)) throw new UnreadableRules(file, `${keys.slice(0, depth).join(".")} must be an object`);
+    value = valueAt(value, key);
+    if (value === undefined || value === null) return [];
+  }
+  if (!Array.isArray(value)) throw new UnreadableRules(file, `${keys.join(".")} must be a list`);
+  return value;
+}
+
+export function stringsAt(file: string, start: unknown, ...keys: string[]): string[] {
+  return listAt(file, start, ...keys).filter((item) => typeof item === "string");
+}
+
+/** The command's words as its program receives them. */
+export function argvOf({ words }: SimpleCommand): string[] {
+  return words.map(spellingOf);
+}
+
+/** Each argv that a deny rule may mean: also without the program's folder, and without git's options before the verb. */
+export function argvReadings(command: SimpleCommand): string[][] {
+  const [first, ...args] = argvOf(command);
+  if (first === undefined) return [];
+  const program = command.program ?? first.replace(/.*\//, "");
+  const isVerb = (arg: string, at: number) =>
+    !arg.startsWith("-") && !GIT_OPTIONS_WITH_VALUE.includes(args[at - 1] ?? "");
+  const verbAt = program === "git" ? args.findIndex(isVerb) : 0;
+  return [
+    [first, ...args],
+    ...(program === first ? [] : [[program, ...args]]),
+    ...(verbAt > 0 ? [[program, ...args.slice(verbAt)]] : []),
+  ];
+}
+
+function hostOf(word: string): string | undefined {
+  const url = /^[a-z]+:\/\//i.test(word) ? word : `http://${word}`;
+  return URL.canParse(url) ? new URL(url).hostname.replace(/\.$/, "") : undefined;
+}
+
+/** Every argument of a network reader that could be a host or a URL, as a host name. Some are neither. */
+export function hostsNamedBy(command: SimpleCommand): string[] {
+  const values = argvOf(command)
+    .slice(1)
+    .map((word) => word.replace(/^--[\w-]+=/, ""));
+  const isAddress = (word: string) => /^[a-z]+:\/\//i.test(word) || /^(localhost|\[|[^\s/-][^\s/]*[.:]\w)/.test(word);
+  return values.filter(isAddress).flatMap((word) => hostOf(word) ?? []);
+}
+
+export function isInDomain(host: string, domain: string): boolean {
+  const name = domain.toLowerCase().replace(/^\*+\.?/, "");
+  return name === "" || host === name || host.endsWith(`.${name}`);
+}
+
+/** Whether a read may lie outside the root and outside each of `folders`. */
+export function mayLeave({ path, outside }: Read, folders: readonly string[]): boolean {
+  return path === undefined || (outside && !folders.some((folder) => isInside(path, realPath(folder))));
+}
+
+/** The start of a refusal of a read outside the workspace. */
+export function describeLeaving({ path, text, command }: Read): string {
+  if (path !== undefined) return `${path} is outside the workspace`;
+  return `${named(command?.source ?? text)} reads a path that is known only when it runs and may be outside the workspace`;
+}
