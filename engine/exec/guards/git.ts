@@ -105,9 +105,9 @@ __git_copy_index() {
 
 const GIT = bash`
 __git() (
-  __plain_shell
+  __plain_shell git
   git=$1; shift
-  [[ $GIT_EXEC_PATH == "$__scratch/bin" ]] && unset GIT_EXEC_PATH
+  [[ $GIT_EXEC_PATH == "$__scratch/bin/git" ]] && unset GIT_EXEC_PATH
   __git_split "$@"
   # With no protocol allowed, a partial clone cannot fetch through a command of the repository's choice.
   online= protocols=none
@@ -125,7 +125,7 @@ __git() (
     status | diff | diff-* | describe | log | show | whatchanged | reflog | stash | ls-files | blame | annotate | grep)
       # The user's own git-lfs filter stores what it hashes.
       options+=(-c "lfs.storage=$__scratch/tmp/.lfs")
-      export GIT_EXEC_PATH=$__scratch/bin ;;
+      export GIT_EXEC_PATH=$__scratch/bin/git ;;
   esac
   exec "$git" "\${globals[@]}" "\${options[@]}" "$verb" "\${rest[@]}"
 )`;

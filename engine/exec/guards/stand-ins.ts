@@ -10,16 +10,16 @@ import { GIT_GUARD } from "./git.ts";
 const SHARED = bash`
 __note() { printf '%s\n' "$1" >>"$__scratch/.notes"; }
 
-# Undoes what the command line may have set, and takes the stand-ins off the PATH.
+# Undoes what the command line may have set, and takes the stand-in of program $1 off the PATH.
 __plain_shell() {
   set +aeuvxC -f; shopt -u nocasematch; IFS=$' \t\n'
-  PATH=\${PATH//"$__scratch/bin:"/}
+  PATH=\${PATH//"$__scratch/bin/$1:"/}
 }
 
 __install() {
-  local file=$__scratch/bin/$1
+  local file=$__scratch/bin/$1/$1
   [[ -x $file ]] && return
-  command -p mkdir -p -- "$__scratch/bin" &&
+  command -p mkdir -p -- "$__scratch/bin/$1" &&
     printf '#!%s\n__scratch=%q __read_only=%q\n%s\n%s %s "$@"\n' \
       "$BASH" "$__scratch" "$__read_only" "$(declare -f)" "$2" "$1" >"$file" &&
     command -p chmod +x "$file" && [[ -x $file ]] && return
@@ -30,7 +30,7 @@ __install() {
 /** `-P` keeps the current folder off the module path. Before Python 3.11 only `-I` does, which drops user packages too. */
 const PYTHON_GUARD = bash`
 __python() (
-  __plain_shell
+  __plain_shell "$1"
   python=$1 safe=-I; shift
   (exec "$python" -P -V) </dev/null >/dev/null 2>&1 && safe=-P
   exec "$python" $safe -B "$@"
@@ -51,9 +51,17 @@ const LEAVES_PATH: Readonly<Record<string, RegExp>> = {
   sh: /^-[a-z]*[li]/,
 };
 
-function standInFor({ program = "", words, effect, allowedBy }: SimpleCommand): string | undefined {
-  if (effect !== "read" || allowedBy === "allowScripts") return undefined;
-  if (words.length === 2 && /^(--version|-V)$/.test(words[1]?.value ?? "")) return undefined;
+function asksVersion({ words }: SimpleCommand): boolean {
+  return words.length === 2 && /^(--version|-V)$/.test(words[1]?.value ?? "");
+}
+
+function mayCallGit(command: SimpleCommand): boolean {
+  return command.allowedBy === "readOnlyHeads" || (CALLS_GIT.test(command.program ?? "") && !asksVersion(command));
+}
+
+function standInFor(command: SimpleCommand): string | undefined {
+  const { program = "", effect, allowedBy } = command;
+  if (effect !== "read" || allowedBy === "allowScripts" || asksVersion(command)) return undefined;
   if (program === "git") return "__git";
   return /^(python|pypy)[\d.]*$/.test(program) && !allowedBy ? "__python" : undefined;
 }
@@ -86,15 +94,14 @@ export function bypassesStandIn(command: SimpleCommand): string | undefined {
 /** Bash code that puts the stand-ins for a line in place. A script's own calls are left alone where they can be. */
 export function standInSetup(commands: readonly SimpleCommand[], isScript: boolean): string[] {
   const lines = new Set<string>();
-  const putOnPath = "PATH=$__scratch/bin:$PATH";
+  const onPath = (name: string) => `PATH=$__scratch/bin/${name}:$PATH`;
   for (const command of commands) {
     const standIn = standInFor(command);
     const name = nameOf(command);
     if (standIn) lines.add(`function ${name} { ${standIn} ${quote(name)} "$@"; }`);
     if (standIn === "__git") lines.add("__install git __git");
-    if (standIn && command.parent) lines.add(`__install ${name} ${standIn}`).add(putOnPath);
-    const mayCallGit = command.allowedBy === "readOnlyHeads" || CALLS_GIT.test(command.program ?? "");
-    if (mayCallGit && !isScript) lines.add("type -P git >/dev/null && __install git __git").add(putOnPath);
+    if (standIn && command.parent) lines.add(`__install ${name} ${standIn}`).add(onPath(name));
+    if (mayCallGit(command) && !isScript) lines.add("type -P git >/dev/null && __install git __git").add(onPath("git"));
   }
   return [...lines];
 }

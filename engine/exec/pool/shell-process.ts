@@ -47,12 +47,11 @@ export function spawnShell(
   env: Readonly<Record<string, string>>,
 ): ShellProcess {
   const [program = "", ...args] = argv;
-  const inputs = launch.inputs ?? [];
-  const stdio = Array<"pipe">(4 + inputs.length).fill("pipe");
+  const stdio = Array<"pipe">(4 + (launch.handshake?.pipes ?? 0)).fill("pipe");
   const child = spawn(program, args, { cwd: "/", env, stdio, detached: true, windowsHide: true });
   // With no descriptors left, Node reports an error and makes no pipes.
-  const pipes = (child.stdio ?? []) as readonly (Socket | null | undefined)[];
-  const [requests, stdout, stderr, control, ...inputPipes] = pipes;
+  const pipes = (child.stdio ?? []) as readonly Socket[];
+  const [requests, stdout, stderr, control, ...wrapperPipes] = pipes;
   let listener: ShellListener | undefined;
   let alive = true;
   let killed = false;
@@ -91,7 +90,12 @@ export function spawnShell(
 
   // A pipe breaks only when the shell has ended, which `close` reports.
   for (const pipe of pipes) pipe?.on("error", () => {});
-  for (const [index, data] of inputs.entries()) inputPipes[index]?.end(data, () => inputPipes[index]?.destroy());
+  if (control) {
+    launch.handshake?.serve(wrapperPipes).catch((error) => {
+      listener?.onData("stderr", Buffer.from(causeOf(error)));
+      kill();
+    });
+  }
   stdout?.on("data", (chunk: Buffer) => listener?.onData("stdout", chunk));
   stderr?.on("data", (chunk: Buffer) => listener?.onData("stderr", chunk));
   control?.setEncoding("utf8").on("data", (text: string) => {

@@ -21,7 +21,7 @@ export function startShell(spec: ShellSpec): Promise<Started> {
   try {
     const launch = spec.launch();
     const argv = [...launch.wrapper, spec.bash, ...DRIVER.args, launch.scratch, ...launch.probes];
-    shell = spawnShell(argv, launch, { ...spec.env, ...launch.env, ...DRIVER.env });
+    shell = spawnShell(argv, launch, { ...spec.env, ...DRIVER.env });
   } catch (error) {
     return Promise.resolve({ failure: messageOf(error) });
   }

@@ -1,3 +1,4 @@
+import type { Socket } from "node:net";
 import type { SandboxName } from "../../walk/world.ts";
 
 /** A file or folder that exists, by its real path. */
@@ -19,9 +20,8 @@ export type Confinement = {
 export type Launch = {
   /** The words before the program's own. */
   readonly wrapper: readonly string[];
-  /** What the wrapper reads from descriptors 4 and up. Descriptors 0 to 3 reach the program. */
-  readonly inputs?: readonly Uint8Array[];
-  readonly env?: Readonly<Record<string, string>>;
+  /** The wrapper needs `pipes` further pipes, on descriptors 4 and up, and starts the program once they are served. */
+  readonly handshake?: { readonly pipes: number; serve(pipes: readonly Socket[]): Promise<void> };
   /** A private, writable folder that holds an empty `tmp`. */
   readonly scratch: string;
   /** Whether `scratch` is on the machine's disk, for the caller to remove. */

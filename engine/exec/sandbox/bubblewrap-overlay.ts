@@ -1,5 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { bash } from "../bash-text.ts";
+import { isFullRoot } from "./root-identity.ts";
 
 type Programs = { readonly bwrap: string; readonly bash: string };
 
@@ -35,16 +36,15 @@ function mountsOverlays(bwrap: string): boolean {
 
 /** An older bubblewrap runs twice: the outer one may mount, and the inner one confines as usual. */
 function mountedOutside(programs: Programs, folders: readonly string[]): OverlayMounts {
+  const becomeRoot = isFullRoot() ? [] : ["--unshare-user", "--uid", "0", "--gid", "0"];
+  const becomeUser = isFullRoot() ? [] : ["--uid", String(process.getuid?.()), "--gid", String(process.getgid?.())];
   return {
     wrapper: [
-      ...[programs.bwrap, "--die-with-parent", "--unshare-user", "--uid", "0", "--gid", "0", "--cap-add", "ALL"],
+      ...[programs.bwrap, "--die-with-parent", ...becomeRoot, "--cap-add", "ALL"],
       ...["--bind", "/", "/", "--dev", "/dev", "--bind-try", "/dev/shm", "/dev/shm", "--tmpfs", STAGE],
       ...[programs.bash, "--noprofile", "--norc", "-c", MOUNT_OVERLAYS, "overlay", ...folders, "--"],
     ],
-    args: [
-      ...["--uid", String(process.getuid?.()), "--gid", String(process.getgid?.())],
-      ...folders.flatMap((folder, index) => ["--bind", `${STAGE}/${index}/view`, folder]),
-    ],
+    args: [...becomeUser, ...folders.flatMap((folder, index) => ["--bind", `${STAGE}/${index}/view`, folder])],
   };
 }
 

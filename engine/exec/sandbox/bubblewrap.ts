@@ -1,10 +1,14 @@
+import type { Socket } from "node:net";
 import type { Backend, Confinement, Hidden } from "./backend.ts";
 import { overlayMounts } from "./bubblewrap-overlay.ts";
+import { identityArgs, isFullRoot, mapEveryId } from "./root-identity.ts";
 import { probeFiles } from "./scratch.ts";
 import { socketFilter } from "./seccomp.ts";
 
 /** The sandbox's own /dev is the one place where a mount point can be made without covering anything. */
 const SCRATCH = "/dev/predexec";
+
+const PIPE = { args: 4, filter: 5, info: 6, block: 7 };
 
 const ISOLATION = [
   "--die-with-parent",
@@ -18,8 +22,8 @@ const ISOLATION = [
 ];
 
 function hide({ path, isFolder }: Hidden): string[] {
-  // A device on a mount without devices cannot be opened, so both kinds answer "Permission denied".
-  return isFolder ? ["--perms", "000", "--tmpfs", path, "--remount-ro", path] : ["--ro-bind", "/dev/null", path];
+  // A search passes over an empty folder and over a device. Opening the device fails, since its mount allows none.
+  return isFolder ? ["--tmpfs", path, "--remount-ro", path] : ["--ro-bind", "/dev/null", path];
 }
 
 function mounts({ hidden, overlays, writes }: Confinement, overlayArgs: readonly string[]): string[] {
@@ -35,21 +39,32 @@ function mounts({ hidden, overlays, writes }: Confinement, overlayArgs: readonly
   ];
 }
 
+function send(pipe: Socket | undefined, data: Uint8Array): void {
+  pipe?.end(data, () => pipe.destroy());
+}
+
 export function bubblewrap(program: string, bash: string): Backend {
   return {
     name: "bwrap",
     launch(confinement) {
       const overlay = overlayMounts({ bwrap: program, bash }, confinement.overlays ?? []);
+      const mapsIds = isFullRoot();
       const args = [
         ...ISOLATION,
+        ...(mapsIds ? identityArgs(PIPE.info, PIPE.block) : []),
         ...(confinement.network ? [] : ["--unshare-net"]),
-        ...(confinement.sockets ? [] : ["--seccomp", "5"]),
+        ...(confinement.sockets ? [] : ["--seccomp", String(PIPE.filter)]),
         ...mounts(confinement, overlay.args),
       ];
+      async function serve([argsPipe, filter, info, block]: readonly Socket[]): Promise<void> {
+        send(argsPipe, Buffer.from(`${args.join("\0")}\0`));
+        send(filter, socketFilter());
+        if (info && block) await mapEveryId(info, block);
+      }
       return {
-        // Through a descriptor, the hidden paths stay out of `ps`.
-        wrapper: [...overlay.wrapper, program, "--args", "4"],
-        inputs: [Buffer.from(`${args.join("\0")}\0`), ...(confinement.sockets ? [] : [socketFilter()])],
+        // Through a pipe, the hidden paths stay out of `ps`.
+        wrapper: [...overlay.wrapper, program, "--args", String(PIPE.args)],
+        handshake: { pipes: mapsIds ? 4 : 2, serve },
         scratch: SCRATCH,
         temporary: false,
         probes: probeFiles(confinement),
