@@ -50,7 +50,7 @@ export function spawnShell(
   const stdio = Array<"pipe">(4 + (launch.handshake?.pipes ?? 0)).fill("pipe");
   const child = spawn(program, args, { cwd: "/", env, stdio, detached: true, windowsHide: true });
   // With no descriptors left, Node reports an error and makes no pipes.
-  const pipes = (child.stdio ?? []) as readonly Socket[];
+  const pipes = [...(child.stdio ?? [])] as Socket[];
   const [requests, stdout, stderr, control, ...wrapperPipes] = pipes;
   let listener: ShellListener | undefined;
   let alive = true;

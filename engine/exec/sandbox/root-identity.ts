@@ -31,7 +31,8 @@ export function mapEveryId(info: Socket, block: Socket): Promise<void> {
     let text = "";
     info.on("data", (chunk) => {
       text += chunk;
-      const pid = /"child-pid": *(\d+)\D/.exec(text)?.[1];
+      // The report comes in several writes, and closing the pipe before its end would kill bubblewrap.
+      const pid = text.includes("}") && /"child-pid": *(\d+)/.exec(text)?.[1];
       if (pid) resolve(pid);
     });
   }).then((pid) => {
