@@ -1,6 +1,9 @@
 const KiB = 1024;
 const MiB = 1024 * KiB;
 
+/** The newest `version` of the plan language that this release reads. */
+export const PLAN_VERSION = 1;
+
 /** Bounds on a plan. Text lengths are in UTF-16 units unless the name says bytes. */
 export const PLAN_LIMITS = {
   textBytes: MiB,

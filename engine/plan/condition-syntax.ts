@@ -1,0 +1,126 @@
+import { quoted } from "../text/plain-text.ts";
+import { parseJsonPath, printJsonPath } from "./json-path.ts";
+import { readJsonText } from "./json-text.ts";
+import type { JsonObject } from "./json-value.ts";
+import type { Comparison, Condition, ConditionOf } from "./plan.ts";
+
+export const SYMBOLS: Readonly<Record<Comparison, string>> = {
+  eq: "==",
+  ne: "!=",
+  lt: "<",
+  le: "<=",
+  gt: ">",
+  ge: ">=",
+};
+
+/** The name of a comparison that was written as a symbol. Anything else is returned as it is. */
+export function comparisonName(text: unknown): unknown {
+  const symbol = text === "=" || text === "===" ? "==" : text === "!==" ? "!=" : text;
+  return Object.entries(SYMBOLS).find(([, known]) => known === symbol)?.[0] ?? text;
+}
+
+const COMPARED = String.raw`\s*(?<op>[=!]==?|=|[<>]=?)\s*(?<value>[-+]?[\d.]+(?:e[-+]?\d+)?)`;
+const REGEX = String.raw`\/(?<regex>.*)\/(?<flags>[a-zA-Z]*)`;
+const AS = String.raw`(?:\s+as\s+(?<as>\w+))?`;
+const JSON_PATH = String.raw`(?<path>(?:"(?:\\.|[^"\\])*"|\['[^']*'\]|[^"=!])*?)`;
+
+type Groups = Readonly<Record<string, string | undefined>>;
+type Form = { readonly pattern: string; readonly fields: (groups: Groups) => JsonObject | undefined };
+
+const FORMS: readonly Form[] = [
+  { pattern: "always", fields: () => ({ kind: "always" }) },
+  { pattern: `exit(?:[ _]?code)?${COMPARED}`, fields: (groups) => ({ kind: "exitCode", ...groups }) },
+  {
+    pattern: String.raw`file\s+(?<state>exists|missing)\s+(?<path>\S.*)`,
+    fields: ({ state, path }) => ({ kind: "fileExists", path, negate: state?.toLowerCase() === "missing" }),
+  },
+  {
+    pattern: String.raw`(?<source>stdout|stderr)\s*(?<sign>[=!])~\s*${REGEX}${AS}`,
+    fields: ({ sign, ...rest }) => ({ kind: "match", negate: sign === "!", ...rest }),
+  },
+  {
+    pattern: String.raw`number\s+${REGEX}${COMPARED}${AS}`,
+    fields: ({ regex, ...rest }) => ({ kind: "numeric", extract: regex, ...rest }),
+  },
+  {
+    pattern: String.raw`json\s${JSON_PATH}(?<=\s)exists${AS}`,
+    fields: ({ path, as }) => ({ kind: "jsonPath", path: path?.trim(), op: "exists", as }),
+  },
+  {
+    pattern: String.raw`json\s${JSON_PATH}(?<op>[=!]==?|=)(?<value>.*?\S)${AS}`,
+    fields: ({ path, value = "", ...rest }) => {
+      const literal = literalValue(value.trim());
+      return literal === undefined ? undefined : { kind: "jsonPath", path: path?.trim(), value: literal, ...rest };
+    },
+  },
+];
+
+function literalValue(text: string): unknown {
+  const { value } = readJsonText(text);
+  if (value !== undefined) return value;
+  return /^'([^']*)'$/.exec(text)?.[1] ?? (/^(?:[\w@./-]|\{\{\w+\}\})+$/.test(text) ? text : undefined);
+}
+
+const EXAMPLES = [
+  "always",
+  "exit == 0",
+  "file exists PATH",
+  "file missing PATH",
+  "stdout =~ /regex/",
+  "stderr !~ /regex/i",
+  "json a.b exists as NAME",
+  'json a.b == "x"',
+  "number /(\\d+) failed/ > 0",
+];
+
+/** The object form of a condition's string form, not yet checked. */
+export function conditionFields(text: string): { readonly fields: JsonObject } | { readonly problem: string } {
+  const [, of, body = ""] = /^(?:\[(\d+)\]\s*)?(.*)$/s.exec(text.trim()) ?? [];
+  for (const form of FORMS) {
+    const match = new RegExp(`^${form.pattern}$`, "is").exec(body);
+    const fields = match && form.fields(match.groups ?? {});
+    if (fields) return { fields: Object.fromEntries(Object.entries({ ...fields, of }).filter(isGiven)) };
+  }
+  const word = /^\w+/.exec(body)?.[0].replace("stderr", "stdout") ?? "?";
+  const alike = EXAMPLES.filter((example) => example.replace("stderr", "stdout").startsWith(`${word} `));
+  const joined = /\s(?:&&|\|\||and|or)\s/.test(body) ? " An edge has one condition: use several edges or nodes." : "";
+  return {
+    problem: `${quoted(text)} is not a condition. Write ${(alike.length > 0 ? alike : EXAMPLES).join(" | ")}.${joined}`,
+  };
+}
+
+function isGiven([, value]: readonly [string, unknown]): boolean {
+  return value !== undefined;
+}
+
+export function printCondition(condition: Condition): string {
+  const of = "of" in condition && condition.of ? `[${condition.of}] ` : "";
+  const as = "as" in condition && condition.as ? ` as ${condition.as}` : "";
+  return `${of}${printTest(condition)}${as}`;
+}
+
+function printTest(condition: Condition): string {
+  switch (condition.kind) {
+    case "always":
+      return "always";
+    case "exitCode":
+      return `exit ${SYMBOLS[condition.op]} ${condition.value}`;
+    case "fileExists":
+      return `file ${condition.negate ? "missing" : "exists"} ${condition.path}`;
+    case "match":
+      return `${condition.source ?? "stdout"} ${condition.negate ? "!~" : "=~"} /${condition.regex}/${condition.flags ?? ""}`;
+    case "numeric":
+      return `number /${condition.extract}/${condition.flags ?? ""} ${SYMBOLS[condition.op]} ${condition.value}`;
+    case "jsonPath":
+      return printJsonTest(condition);
+  }
+}
+
+function printJsonTest({ path, op, value }: ConditionOf<"jsonPath">): string {
+  // A key with a space or an operator in it is quoted, so that the path's end is plain.
+  const keys = /^[^\s=!"]+$/.test(path.replace(/\["(?:\\.|[^"\\])*"\]|\['[^']*'\]/g, "x"))
+    ? undefined
+    : parseJsonPath(path);
+  const printed = Array.isArray(keys) ? printJsonPath(keys) : path;
+  return `json ${printed} ${op === "exists" ? op : `${SYMBOLS[op]} ${JSON.stringify(value)}`}`;
+}

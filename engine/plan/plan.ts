@@ -1,0 +1,31 @@
+import type { z } from "zod";
+import type { conditionSchema, edgeSchema, nodeSchema, operationSchema, paramSchema, planSchema } from "./schema.ts";
+
+/** A plan as it is written. `Plan` is the same after reading: no shorthand, and no absent list. */
+export type WrittenPlan = z.infer<typeof planSchema>;
+export type WrittenNode = z.infer<typeof nodeSchema>;
+export type WrittenEdge = z.infer<typeof edgeSchema>;
+
+/** As declared: text may hold `{{name}}`, and so may a count. */
+export type Operation = Readonly<z.infer<typeof operationSchema>>;
+export type Condition = Readonly<z.infer<typeof conditionSchema>>;
+export type ConditionOf<Kind extends Condition["kind"]> = Extract<Condition, { kind: Kind }>;
+export type Comparison = ConditionOf<"exitCode">["op"];
+export type Param = Readonly<z.infer<typeof paramSchema>>;
+
+export type Edge = Readonly<Omit<WrittenEdge, "when"> & { when: Condition }>;
+
+export type PlanNode = Readonly<
+  Omit<WrittenNode, "commands" | "edges"> & { commands: readonly Operation[]; edges: readonly Edge[] }
+>;
+
+export type Plan = Readonly<
+  Omit<WrittenPlan, "$schema" | "version" | "root" | "nodes"> & { root: string; nodes: readonly PlanNode[] }
+>;
+
+/** What names are bound to. A JSON value that is no string is held as its JSON text. */
+export type Values = Readonly<Record<string, string>>;
+
+export function valueText(value: unknown): string {
+  return typeof value === "string" ? value : JSON.stringify(value);
+}

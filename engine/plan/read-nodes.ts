@@ -1,0 +1,74 @@
+import { PLAN_LIMITS } from "../limits.ts";
+import {
+  checkKeys,
+  child,
+  fail,
+  keysOf,
+  readFlag,
+  readInteger,
+  readList,
+  readObject,
+  readText,
+  required,
+  type Slot,
+  unwrapped,
+} from "./fields.ts";
+import { compact } from "./json-value.ts";
+import type { Edge, Operation, PlanNode } from "./plan.ts";
+import { readCondition } from "./read-condition.ts";
+import { readOperation } from "./read-operation.ts";
+
+const NODE_KEYS = keysOf<PlanNode>({ id: 1, commands: 1, parallel: 1, quiet: 1, mutates: 1, edges: 1 });
+const EDGE_KEYS = keysOf<Edge>({ when: 1, to: 1, each: 1 });
+
+// What cannot be read leaves a blank in its place, so that indexes stay those of the text.
+const BLANK_OPERATION: Operation = { tool: "bash", command: "" };
+const BLANK_EDGE: Edge = { when: { kind: "always" }, to: "" };
+const BLANK_NODE: PlanNode = { id: "", commands: [], edges: [] };
+
+export function readNodes(plan: Slot): PlanNode[] {
+  const slot = unwrapped(required(plan, "nodes", '[{"id": "status", "commands": ["git status"]}]'));
+  if (Array.isArray(slot.value) && slot.value.length === 0) fail(slot, "There are no nodes. Add at least one.");
+  return readList(slot, PLAN_LIMITS.nodes, "nodes").map(readNode);
+}
+
+function readNode(given: Slot): PlanNode {
+  const slot = readObject(given, 'a node, such as {"id": "status", "commands": ["git status"]}');
+  if (!slot) return BLANK_NODE;
+  checkKeys(slot, NODE_KEYS);
+  const commands = required(slot, "commands", '["git status"] (it may be empty)');
+  return compact({
+    id: readText(required(slot, "id", '"status"'), PLAN_LIMITS.idLength) ?? "",
+    commands: readList(
+      isJsonList(commands) ? unwrapped(commands) : commands,
+      PLAN_LIMITS.operationsPerNode,
+      "operations",
+    ) //
+      .map((operation) => readOperation(operation) ?? BLANK_OPERATION),
+    parallel: readFlag(child(slot, "parallel")),
+    quiet: readFlag(child(slot, "quiet")),
+    mutates: readFlag(child(slot, "mutates")),
+    edges: readList(unwrapped(child(slot, "edges")), PLAN_LIMITS.edges, "edges").map(readEdge),
+  });
+}
+
+/** Tells `["ls"]` in a string from the shell's own `[ -f x ]` and `[ "$a" = b ]`. */
+function isJsonList({ value }: Slot): boolean {
+  return (
+    typeof value === "string" &&
+    /^\s*\[(?:\s*\]\s*$|"|\s*\{\s*"|\s+"(?![$]|\{\{)(?:\\.|[^"\\])*"\s*(?:,|\]\s*$))/.test(value)
+  );
+}
+
+function readEdge(given: Slot): Edge {
+  const slot = readObject(given, 'an edge, such as {"when": "exit == 0", "to": "next"}');
+  if (!slot) return BLANK_EDGE;
+  checkKeys(slot, EDGE_KEYS);
+  const each = child(slot, "each");
+  const isSwitch = /^(?:true|false)$/.test(String(each.value));
+  return compact({
+    when: readCondition(required(slot, "when", '"always"')) ?? BLANK_EDGE.when,
+    to: readText(required(slot, "to", '"next"'), PLAN_LIMITS.idLength) ?? "",
+    each: isSwitch ? readFlag(each) && PLAN_LIMITS.each : readInteger(each, 1, PLAN_LIMITS.each),
+  });
+}

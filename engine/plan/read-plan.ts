@@ -1,0 +1,166 @@
+import { PLAN_LIMITS, PLAN_VERSION, WALK_LIMITS } from "../limits.ts";
+import { decodeText } from "../text/decode.ts";
+import { quoted } from "../text/plain-text.ts";
+import { checkStructure } from "./check-structure.ts";
+import {
+  asNumber,
+  checkKeys,
+  child,
+  fail,
+  isAbsent,
+  keysOf,
+  readInteger,
+  readObject,
+  readText,
+  type Slot,
+  unwrapped,
+} from "./fields.ts";
+import { readJsonText, TOO_DEEP, TOO_LARGE } from "./json-text.ts";
+import { compact, exceeds, isObject, type JsonObject } from "./json-value.ts";
+import { NAME } from "./placeholders.ts";
+import type { Param, Plan, WrittenPlan } from "./plan.ts";
+import { hasErrors, type JsonPath, type Problem } from "./problem.ts";
+import { readNodes } from "./read-nodes.ts";
+import { readPath } from "./read-operation.ts";
+
+/** What a call of a saved plan may set in its place. */
+export type Overrides = Pick<Plan, "cwd" | "maxDepth" | "timeoutMs" | "maxOutput">;
+
+export type PlanReading = {
+  /** Present when there are nodes and no errors. */
+  readonly plan?: Plan;
+  /** As much as could be read, with blanks for the rest and the indexes of the text. For editors; never run it. */
+  readonly outline?: Plan;
+  /** Present in place of `plan` for `{"use": name}`. */
+  readonly use?: { readonly name: string; readonly overrides: Overrides };
+  readonly args: JsonObject;
+  readonly problems: readonly Problem[];
+  /** Where the plan lies in the document: `["plan"]`, or nothing when it is bare. */
+  readonly base: JsonPath;
+  /** Gives a problem whose path starts at the plan, such as lint's, its place in the document. */
+  readonly place: (problem: Problem) => Problem;
+};
+
+type Found = Pick<PlanReading, "outline" | "use" | "args" | "base">;
+
+const OVERRIDE_KEYS = { cwd: 1, maxDepth: 1, timeoutMs: 1, maxOutput: 1 } as const;
+const PLAN_KEYS = keysOf<WrittenPlan>({
+  nodes: 1,
+  root: 1,
+  description: 1,
+  params: 1,
+  ...OVERRIDE_KEYS,
+  version: 1,
+  $schema: 1,
+});
+const NOTHING: Found = { args: {}, base: [] };
+const A_PLAN = 'a plan, such as {"nodes": [{"id": "status", "commands": ["git status"]}]}';
+
+/** Reads a plan from a value, its text or a file's bytes, as leniently as is safe, and reports all problems at once. */
+export function readPlan(input: unknown): PlanReading {
+  const source = input instanceof Uint8Array ? decodeText(input) : input;
+  const text = typeof source === "string" ? readJsonText(source) : undefined;
+  const problems = [...(text?.problems ?? [])];
+  const top: Slot = { value: text ? text.value : (source ?? null), path: [], problems };
+  const { outline, use, args, base } = (text ? !hasErrors(problems) : isWithinLimits(top)) ? readCall(top) : NOTHING;
+
+  const located = (problem: Problem): Problem => ({ ...text?.locate(problem.path), ...problem });
+  const place = (problem: Problem): Problem => located({ ...problem, path: [...base, ...problem.path] });
+  const all = [...problems.map(located), ...(outline ? checkStructure(outline).map(place) : [])];
+  all.sort((a, b) => (a.line ?? 0) - (b.line ?? 0) || (a.column ?? 0) - (b.column ?? 0));
+  const usable = hasErrors(all) ? {} : { plan: outline, use };
+  return { ...usable, outline, args, problems: all, base, place };
+}
+
+function isWithinLimits(slot: Slot): boolean {
+  if (exceeds(slot.value, { depth: Number.POSITIVE_INFINITY, items: PLAN_LIMITS.textBytes })) fail(slot, TOO_LARGE);
+  else if (exceeds(slot.value, { depth: PLAN_LIMITS.nesting, items: PLAN_LIMITS.textBytes })) fail(slot, TOO_DEEP);
+  else if (Buffer.byteLength(JSON.stringify(slot.value) ?? "") > PLAN_LIMITS.textBytes) fail(slot, TOO_LARGE);
+  return slot.problems.length === 0;
+}
+
+function readCall(given: Slot): Found {
+  const value = unwrapped(given).value;
+  if (typeof value === "string" && /^[\w.-]+$/.test(value)) {
+    return { use: { name: value, overrides: {} }, args: {}, base: given.path };
+  }
+  const isNodeList = Array.isArray(value) && value.some(isObject);
+  const slot = readObject({ ...given, value: isNodeList ? { nodes: value } : value }, A_PLAN);
+  if (!slot) return NOTHING;
+  const has = (key: string): boolean => !isAbsent(child(slot, key));
+  const args = (has("args") && readObject(child(slot, "args"), 'an object, such as {"name": "main"}')?.value) || {};
+
+  if (has("plan") && !has("nodes")) {
+    checkKeys(slot, ["plan", "args", ...Object.keys(OVERRIDE_KEYS)]);
+    const { outline, use, ...inner } = readCall(child(slot, "plan"));
+    const overrides = readOverrides(slot);
+    return {
+      outline: outline && { ...outline, ...overrides },
+      use: use && { name: use.name, overrides: { ...use.overrides, ...overrides } },
+      args: { ...args, ...inner.args },
+      base: inner.base,
+    };
+  }
+  if (!isKnownVersion(child(slot, "version"))) return NOTHING;
+  if (has("use") && !has("nodes")) {
+    checkKeys(slot, ["use", "args", ...PLAN_KEYS.filter((key) => !["nodes", "root", "params"].includes(key))]);
+    const name = readText(child(slot, "use"), PLAN_LIMITS.idLength) ?? "";
+    return { use: { name, overrides: readOverrides(slot) }, args, base: slot.path };
+  }
+  if (has("use")) fail(child(slot, "use"), 'A plan has either "use" or "nodes". Remove one.');
+  checkKeys(slot, [...PLAN_KEYS, "use", "args"]);
+  return { outline: readOutline(slot), args, base: slot.path };
+}
+
+function isKnownVersion(slot: Slot): boolean {
+  const version = asNumber(slot.value);
+  if (isAbsent(slot) || version === PLAN_VERSION) return true;
+  const isNewer = version !== undefined && version > PLAN_VERSION;
+  const advice = isNewer ? "Upgrade predexec." : `Write "version": ${PLAN_VERSION}, or leave it out.`;
+  fail(slot, `This predexec reads plans of version ${PLAN_VERSION}, not ${quoted(String(slot.value))}. ${advice}`);
+  return !isNewer;
+}
+
+function readOutline(slot: Slot): Plan {
+  const nodes = readNodes(slot);
+  return compact({
+    description: readText(child(slot, "description"), PLAN_LIMITS.operationText),
+    params: readParams(child(slot, "params")),
+    root: readText(child(slot, "root"), PLAN_LIMITS.idLength) ?? nodes[0]?.id ?? "",
+    ...readOverrides(slot),
+    nodes,
+  });
+}
+
+function readOverrides(slot: Slot): Overrides {
+  const depth = asNumber(child(slot, "maxDepth").value);
+  return compact({
+    cwd: readPath(child(slot, "cwd")),
+    maxDepth: depth === undefined ? undefined : Math.max(0, Math.min(Math.floor(depth), PLAN_LIMITS.depth)),
+    timeoutMs: readInteger(child(slot, "timeoutMs"), 1, WALK_LIMITS.longestOperationMs),
+    maxOutput: readInteger(child(slot, "maxOutput"), 1),
+  });
+}
+
+function readParams(given: Slot): Plan["params"] {
+  if (isAbsent(given)) return undefined;
+  const { value } = unwrapped(given);
+  const isNameList = Array.isArray(value) && value.every((name) => typeof name === "string");
+  const named = isNameList ? Object.fromEntries(value.map((name) => [name, {}])) : value;
+  const slot = readObject({ ...given, value: named }, 'an object, such as {"name": {"default": "main"}}');
+  return slot && Object.fromEntries(Object.keys(slot.value).map((name) => [name, readParam(child(slot, name), name)]));
+}
+
+function readParam(given: Slot, name: string): Param {
+  if (!NAME.test(name))
+    fail(given, `${quoted(name)} cannot be a name. Use letters, digits and _, starting with a letter.`);
+  const slot = isAbsent(given)
+    ? undefined
+    : readObject(given, 'an object, such as {"description": "…", "default": "…"}');
+  if (!slot) return {};
+  checkKeys(slot, keysOf<Param>({ description: 1, default: 1 }));
+  return compact({
+    description: readText(child(slot, "description"), PLAN_LIMITS.operationText),
+    default: child(slot, "default").value ?? undefined,
+  });
+}

@@ -1,0 +1,127 @@
+// The source of the plan's types and of the JSON Schema for editors. Only the build loads it: a run imports its types.
+import { z } from "zod";
+import { FILE_OP_LIMITS, MAX_GREP_CONTEXT, PLAN_LIMITS, PLAN_VERSION, WALK_LIMITS } from "../limits.ts";
+
+const name = z.string().regex(/^[A-Za-z_][A-Za-z0-9_]*$/);
+const text = z.string().min(1).max(PLAN_LIMITS.operationText);
+const field = z.string().max(PLAN_LIMITS.conditionField);
+
+function count(min: number, max: number, description: string) {
+  return z
+    .union([z.int().min(min).max(max), z.string().regex(/\{\{.+\}\}/)])
+    .optional()
+    .describe(description);
+}
+
+function limit(tool: keyof typeof FILE_OP_LIMITS, unit: string) {
+  return count(1, FILE_OP_LIMITS[tool].max, `Most ${unit}; ${FILE_OP_LIMITS[tool].default} by default.`);
+}
+
+export const operationSchema = z.discriminatedUnion("tool", [
+  z.strictObject({ tool: z.literal("bash"), command: text }),
+  z.strictObject({
+    tool: z.literal("read"),
+    path: text,
+    offset: count(1, Number.MAX_SAFE_INTEGER, "The first line, from 1."),
+    limit: limit("read", "lines"),
+  }),
+  z.strictObject({
+    tool: z.literal("grep"),
+    pattern: field.describe("A JavaScript regex, or plain text with `literal`."),
+    path: text.optional(),
+    glob: text.optional(),
+    ignoreCase: z.boolean().optional(),
+    literal: z.boolean().optional(),
+    context: count(0, MAX_GREP_CONTEXT, "Lines on both sides of a match."),
+    before: count(0, MAX_GREP_CONTEXT, "Lines before a match."),
+    after: count(0, MAX_GREP_CONTEXT, "Lines after a match."),
+    limit: limit("grep", "matches"),
+  }),
+  z.strictObject({
+    tool: z.literal("find"),
+    pattern: text.describe("A glob. Without a slash it matches file names at any depth."),
+    path: text.optional(),
+    limit: limit("find", "paths"),
+  }),
+  z.strictObject({ tool: z.literal("ls"), path: text.optional(), limit: limit("ls", "names") }),
+  z.looseObject({ tool: z.enum(["edit", "write"]), path: text }).describe("Valid, and never run."),
+]);
+
+const of = z.int().min(1).optional().describe("Tests only this operation of the node, counted from 1.");
+const as = name.optional().describe("Binds what was found to this name.");
+const flags = z
+  .string()
+  .regex(/^[imsu]*$/)
+  .optional();
+const comparison = z.enum(["eq", "ne", "lt", "le", "gt", "ge"]);
+const stdoutOnly = z.literal("stdout").optional();
+
+export const conditionSchema = z.discriminatedUnion("kind", [
+  z.strictObject({ kind: z.literal("always") }),
+  z.strictObject({ kind: z.literal("exitCode"), op: comparison, value: z.number(), of }),
+  z.strictObject({ kind: z.literal("fileExists"), path: field, negate: z.boolean().optional() }),
+  z.strictObject({
+    kind: z.literal("match"),
+    regex: field,
+    flags,
+    source: z.enum(["stdout", "stderr"]).optional(),
+    negate: z.boolean().optional(),
+    as,
+    of,
+  }),
+  z.strictObject({
+    kind: z.literal("numeric"),
+    extract: field.describe("A regex. Its first group, or else its whole match, is the number."),
+    flags,
+    op: comparison,
+    value: z.number(),
+    source: stdoutOnly,
+    as,
+    of,
+  }),
+  z.strictObject({
+    kind: z.literal("jsonPath"),
+    path: field,
+    op: z.enum(["eq", "ne", "exists"]),
+    value: z.unknown().optional(),
+    source: stdoutOnly,
+    as,
+    of,
+  }),
+]);
+
+const nodeId = z.string().min(1).max(PLAN_LIMITS.idLength);
+
+export const edgeSchema = z.strictObject({
+  when: z
+    .union([z.string(), conditionSchema])
+    .describe("always | exit == 0 | file exists P | stdout =~ /re/ | json PATH exists as NAME | number /(\\d+)/ > 0"),
+  to: nodeId,
+  each: z.int().min(1).max(PLAN_LIMITS.each).optional().describe("Runs the target once per match, up to this many."),
+});
+
+export const nodeSchema = z.strictObject({
+  id: nodeId,
+  commands: z.array(z.union([text.describe("A bash command."), operationSchema])).max(PLAN_LIMITS.operationsPerNode),
+  parallel: z.boolean().optional().describe("Runs every operation, instead of stopping at the first failure."),
+  quiet: z.boolean().optional().describe("Leaves the output out of the transcript unless the walk stops here."),
+  mutates: z.boolean().optional().describe("Stops the walk before this node."),
+  edges: z.array(edgeSchema).optional().describe("Tried in order; the first true one is taken."),
+});
+
+export const paramSchema = z.strictObject({ description: z.string().optional(), default: z.unknown().optional() });
+
+export const planSchema = z
+  .strictObject({
+    $schema: z.string().optional(),
+    version: z.literal(PLAN_VERSION).optional(),
+    description: z.string().optional(),
+    params: z.record(name, paramSchema).optional().describe("Values that the caller gives, inserted as {{name}}."),
+    root: nodeId.optional().describe("Where the walk starts; the first node by default."),
+    cwd: text.optional().describe("A folder inside the root."),
+    maxDepth: z.int().min(0).max(PLAN_LIMITS.depth).optional().describe("Most edges to follow."),
+    timeoutMs: z.int().min(1).max(WALK_LIMITS.longestOperationMs).optional().describe("For each operation."),
+    maxOutput: z.int().min(1).optional().describe("Most characters in the transcript."),
+    nodes: z.array(nodeSchema).min(1).max(PLAN_LIMITS.nodes),
+  })
+  .meta({ title: "predexec plan" });

@@ -1,0 +1,30 @@
+import { PLAN_VERSION } from "../limits.ts";
+import { printCondition } from "./condition-syntax.ts";
+import { compact, jsonEquals } from "./json-value.ts";
+import type { Condition, Plan, PlanNode, WrittenNode, WrittenPlan } from "./plan.ts";
+import { parseCondition } from "./read-condition.ts";
+
+/** A plan in the short forms that people write. Reading it gives the same plan. */
+export function writtenPlan({ root, nodes, ...rest }: Plan): WrittenPlan {
+  return compact({
+    version: PLAN_VERSION,
+    ...rest,
+    root: root === nodes[0]?.id ? undefined : root,
+    nodes: nodes.map(writtenNode),
+  });
+}
+
+function writtenNode({ id, commands, edges, ...flags }: PlanNode): WrittenNode {
+  return compact({
+    id,
+    ...flags,
+    commands: commands.map((op) => (op.tool === "bash" && !/^\s*\{/.test(op.command) ? op.command : op)),
+    edges: edges.length > 0 ? edges.map((edge) => ({ ...edge, when: writtenCondition(edge.when) })) : undefined,
+  });
+}
+
+/** The string form trims a path and respells an odd JSON key, so such a condition stays an object. */
+function writtenCondition(condition: Condition): string | Condition {
+  const text = printCondition(condition);
+  return jsonEquals(parseCondition(text), { condition }) ? text : condition;
+}
