@@ -16,7 +16,7 @@ const QUICK_STEPS = 1_000_000;
 export function isSurelyQuick({ source, texts }: Job): boolean {
   if (/\)[*+{]|\\[1-9k]/.test(source)) return false;
   const loops = source.match(/[*+{]/g)?.length ?? 0;
-  const forks = source.match(/\||(?<!\()\?/g)?.length ?? 0;
+  const forks = source.replace(/\(\?[:=!<]/g, "").match(/[|?]/g)?.length ?? 0;
   const stepsPerPath = 2 ** forks * (source.length + 1);
   let steps = 0;
   return texts.every((text) => {

@@ -3,7 +3,7 @@ import { relative, resolve, sep } from "node:path";
 import type { Glob } from "./glob.ts";
 import { type IgnoreRules, isIgnored, rulesAbove, rulesBelow, rulesIn } from "./ignore-rules.ts";
 import type { Found } from "./locate.ts";
-import type { Scope } from "./scope.ts";
+import { FileOpError, type Scope } from "./scope.ts";
 
 /** `path` is relative to the plan's cwd, with forward slashes. */
 export type TreeFile = { readonly path: string; readonly real: string; readonly isLink?: boolean };
@@ -79,7 +79,8 @@ export function openTree(start: Found, scope: Scope, glob?: Glob): Tree {
 
   function list(folder: Folder): Dirent[] {
     const entries = listFolder(folder.real);
-    if (!entries) unreadable.add(folder.path || ".");
+    if (!entries && folder === top) throw new FileOpError(`the folder ${start.path} cannot be listed.`);
+    if (!entries) unreadable.add(folder.path);
     return entries ?? [];
   }
 

@@ -30,6 +30,7 @@ describe.each([
 
   it("answers a regex that would backtrack for ever", async () => {
     expect(await run(request("^(a+)+$", RUNAWAY))).toEqual({ kind: "matches", matches: [] });
+    expect((await run(request(`^${"\\(?".repeat(45)}x`, "(".repeat(45)))).matches).toEqual([]);
     expect((await run(request("(a*)*b|(?<end>!)", RUNAWAY))).matches[0].named).toEqual({ end: "!" });
   });
 
