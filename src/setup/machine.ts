@@ -1,9 +1,15 @@
-import { accessSync, constants, existsSync, realpathSync, statSync } from "node:fs";
+import { existsSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
-import { delimiter, dirname, isAbsolute, join, resolve } from "node:path";
+import { basename, dirname, isAbsolute, join, resolve } from "node:path";
+import {
+  absoluteEntries,
+  type Environment,
+  findProgram as findInFolders,
+  upwardsFrom,
+} from "../../engine/exec/locations.ts";
 import { packagePath } from "../../engine/package-root.ts";
 
-export type Environment = Readonly<Record<string, string | undefined>>;
+export type { Environment };
 
 /** This copy of predexec, by absolute paths, so that a registration starts it and no other. */
 export interface Installation {
@@ -47,19 +53,9 @@ export function isSameFile(one: string, other: string): boolean {
 
 /** The executable that `name` starts. Relative `PATH` entries are skipped, since a repository could fill them. */
 export function findProgram(name: string, env: Environment): string | undefined {
-  if (isAbsolute(name)) return isExecutable(name) ? name : undefined;
+  const folders = isAbsolute(name) ? [dirname(name)] : absoluteEntries(env.PATH);
   const endings = process.platform === "win32" ? [".exe", ".cmd", ""] : [""];
-  const folders = (env.PATH ?? "").split(delimiter).filter((folder) => isAbsolute(folder));
-  return folders.flatMap((folder) => endings.map((ending) => join(folder, name + ending))).find(isExecutable);
-}
-
-function isExecutable(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK);
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
+  return endings.map((ending) => findInFolders(basename(name) + ending, folders)).find(Boolean);
 }
 
 /** The folder that a variable names, or else `fallback` below the home folder. */
@@ -70,10 +66,7 @@ export function folderFromEnv(machine: Machine, variable: string, fallback: stri
 
 /** The current folder and its parents up to the repository's root, nearest first; outside one, the folder alone. */
 export function projectFolders({ cwd }: Machine): readonly string[] {
-  const folders = [cwd];
-  for (let folder = cwd; !existsSync(join(folder, ".git")); folders.push(folder)) {
-    if (folder === dirname(folder)) return [cwd];
-    folder = dirname(folder);
-  }
-  return folders;
+  const folders = upwardsFrom(cwd);
+  const root = folders.findIndex((folder) => existsSync(join(folder, ".git")));
+  return folders.slice(0, Math.max(root, 0) + 1);
 }

@@ -1,0 +1,13 @@
+import type { Command } from "commander";
+import type { DoctorFlags } from "../../setup/doctor/doctor.ts";
+
+export function define(command: Command): void {
+  command
+    .description("Check this machine and each host's set-up, and say how to fix what is wrong")
+    .option("--live", "also start each registered server or host and look for the tool")
+    .option("--json", "print the findings as JSON")
+    .action(async (flags: DoctorFlags) => {
+      const { doctor } = await import("../../setup/doctor/doctor.ts");
+      await doctor(flags);
+    });
+}

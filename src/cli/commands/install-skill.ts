@@ -1,0 +1,15 @@
+import type { Command } from "commander";
+import type { WiringFlags } from "../../setup/wire-hosts.ts";
+
+export function define(command: Command): void {
+  command
+    .description("Copy only the skill, which teaches an agent when a plan pays")
+    .argument("<host>", "claude-code, codex, antigravity, opencode or pi")
+    .option("--project", "copy into the current folder instead of your home folder")
+    .option("--force", "replace a skill that differs")
+    .option("--dry-run", "list the change and write nothing")
+    .action(async (host: string, flags: WiringFlags) => {
+      const { installSkill } = await import("../../setup/wire-hosts.ts");
+      await installSkill(host, flags);
+    });
+}

@@ -1,0 +1,16 @@
+import type { Command } from "commander";
+import type { WiringFlags } from "../../setup/wire-hosts.ts";
+
+export function define(command: Command): void {
+  command
+    .description("Register this installation and its skill with each host found, or with those named")
+    .argument("[hosts...]", "claude-code, codex, antigravity, opencode or pi")
+    .option("--project", "set up the current folder instead of your user account")
+    .option("--allow", "let the tool run without the host's prompt")
+    .option("--gate", "also check the agent's own tool calls before they run")
+    .option("--dry-run", "list the changes and write nothing")
+    .action(async (hosts: string[], flags: WiringFlags) => {
+      const { install } = await import("../../setup/wire-hosts.ts");
+      await install(hosts, flags);
+    });
+}

@@ -1,0 +1,14 @@
+import type { Command } from "commander";
+import type { WiringFlags } from "../../setup/wire-hosts.ts";
+
+export function define(command: Command): void {
+  command
+    .description("Undo install for every host, or for those named")
+    .argument("[hosts...]", "claude-code, codex, antigravity, opencode or pi")
+    .option("--project", "undo install --project in the current folder")
+    .option("--dry-run", "list the changes and write nothing")
+    .action(async (hosts: string[], flags: WiringFlags) => {
+      const { uninstall } = await import("../../setup/wire-hosts.ts");
+      await uninstall(hosts, flags);
+    });
+}

@@ -1,0 +1,18 @@
+import type { Bundle } from "../../setup/bundles/bundle.ts";
+import { AGENTS_BLOCK } from "../../setup/guidance.ts";
+import { LAUNCHER, SERVER_NAME } from "../../setup/mcp/registration.ts";
+
+export const bundle: Bundle = {
+  plugin: (identity) => ({
+    "plugin.json": identity,
+    "mcp_config.json": {
+      mcpServers: {
+        [SERVER_NAME]: { command: "node", args: [`\${PLUGIN_ROOT}/${LAUNCHER}`, "--host", "antigravity"] },
+      },
+    },
+    "rules/AGENTS.md": AGENTS_BLOCK,
+  }),
+
+  // `agy plugin install` takes the folder itself.
+  marketplace: () => ({}),
+};

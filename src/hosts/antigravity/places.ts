@@ -1,0 +1,31 @@
+import { join } from "node:path";
+import type { HookList } from "../../setup/gate-hook.ts";
+import type { Scope } from "../../setup/host-setup.ts";
+import type { Machine } from "../../setup/machine.ts";
+
+/** Where servers, hooks, skills and plugins go. The user's is shared with the desktop app. */
+export function customFolder({ home, cwd }: Machine, scope: Scope): string {
+  return scope === "user" ? join(home, ".gemini", "config") : join(cwd, ".agents");
+}
+
+export function cliFolder({ home }: Machine): string {
+  return join(home, ".gemini", "antigravity-cli");
+}
+
+export function serversFile(machine: Machine, scope: Scope): string {
+  return join(customFolder(machine, scope), "mcp_config.json");
+}
+
+export function settingsFile(machine: Machine): string {
+  return join(cliFolder(machine), "settings.json");
+}
+
+export function pluginFolder(machine: Machine, scope: Scope): string {
+  return join(customFolder(machine, scope), "plugins", "predexec");
+}
+
+export function toolHooks(machine: Machine, scope: Scope): HookList {
+  const file = join(customFolder(machine, scope), "hooks.json");
+  const matcher = "^(run_command|view_file|write_to_file|replace_file_content|multi_replace_file_content)$";
+  return { host: "antigravity", scope, file, path: ["predexec-gate", "PreToolUse"], matcher };
+}

@@ -1,0 +1,98 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { upwardsFrom } from "../../../engine/exec/locations.ts";
+import { type Check, note } from "../../setup/check.ts";
+import { commandLine } from "../../setup/command-line.ts";
+import { listAt, stringAt, stringsAt, type Table, tableAt, valueAt } from "../../setup/files/data.ts";
+import { readJson } from "../../setup/files/json.ts";
+import { type Machine, projectFolders } from "../../setup/machine.ts";
+import { type HostRegistrations, placeOf } from "../../setup/mcp/check-registrations.ts";
+import { type Registration, registrationsIn, SERVER_NAME, type Source } from "../../setup/mcp/registration.ts";
+import { claudeFolder, serversFile, settingsFiles } from "./places.ts";
+
+interface Plugin {
+  readonly id: string;
+  readonly folder: string;
+}
+
+/** The name that Claude Code gives a server, in its menus and in the names of tools. */
+export function serverId({ name, source }: Registration): string {
+  return source.scope === "plugin" ? `plugin:${SERVER_NAME}:${name}` : name;
+}
+
+export function findRegistrations(machine: Machine): HostRegistrations {
+  const stateFile = serversFile(machine, "user");
+  const state = readJson(stateFile);
+  const project = tableAt(state, "projects", projectFolders(machine).at(-1) ?? machine.cwd);
+  const inScope = (holder: Table, file: string, scope: Source["scope"]) => {
+    const removal = (name: string) => commandLine(["claude", "mcp", "remove", name, "--scope", scope]);
+    return registrationsIn(tableAt(holder, "mcpServers"), { file, scope, removal }, expander(machine.env));
+  };
+  const projectFiles = upwardsFrom(machine.cwd).map((folder) => join(folder, ".mcp.json"));
+  return {
+    host: "claude-code",
+    registrations: [
+      ...inScope(project, stateFile, "local"),
+      ...projectFiles.flatMap((file) => inScope(readJson(file), file, "project")),
+      ...inScope(state, stateFile, "user"),
+      ...enabledPlugins(machine).flatMap((plugin) => pluginRegistrations(plugin, machine)),
+    ],
+    identity: serverId,
+    whyInactive: (registration) => whyInactive(registration, project, settingsFiles(machine).map(readJson)),
+  };
+}
+
+function whyInactive(registration: Registration, project: Table, settings: readonly Table[]): Check | undefined {
+  const registered = `registered ${placeOf(registration)}`;
+  if (stringsAt(project, "disabledMcpServers").includes(serverId(registration))) {
+    return note(`${registered}, but turned off for this project`, "run claude here and enable it under /mcp");
+  }
+  if (registration.source.scope !== "project") return undefined;
+  const lists = (holder: Table, key: string) => stringsAt(holder, key).includes(registration.name);
+  if ([project, ...settings].some((holder) => lists(holder, "disabledMcpjsonServers"))) {
+    return note(`${registered}, but its approval was declined`, "claude mcp reset-project-choices");
+  }
+  // A repository can ship settings that approve its own servers. They count only once the user trusts it.
+  const approvers = [project, ...(project.hasTrustDialogAccepted === true ? settings : settings.slice(-1))];
+  if (
+    approvers.some((holder) => holder.enableAllProjectMcpServers === true || lists(holder, "enabledMcpjsonServers"))
+  ) {
+    return undefined;
+  }
+  return note(`${registered}, awaiting approval`, "run claude here and approve it when asked");
+}
+
+export function enabledPlugins(machine: Machine): readonly Plugin[] {
+  const plugins = join(claudeFolder(machine, "user"), "plugins");
+  const installed = tableAt(readJson(join(plugins, "installed_plugins.json")), "plugins");
+  const ours = Object.keys(installed).filter((id) => id.startsWith(`${SERVER_NAME}@`));
+  return ours.flatMap((id) => {
+    const switches = settingsFiles(machine).map((file) => valueAt(readJson(file), "enabledPlugins", id));
+    if (switches.find((value) => value !== undefined) !== true) return [];
+    const [record] = listAt(installed, id);
+    const marketplace = tableAt(readJson(join(plugins, "known_marketplaces.json")), id.slice(SERVER_NAME.length + 1));
+    const localRoot =
+      stringAt(marketplace, "source", "source") === "directory" && stringAt(marketplace, "installLocation");
+    const relative = stringAt(record, "entryDeclarations", "relativeSource");
+    // A plugin from a local marketplace runs from its source, not from the copy.
+    const folder = localRoot && relative ? join(localRoot, relative) : stringAt(record, "installPath");
+    return folder ? { id, folder } : [];
+  });
+}
+
+function pluginRegistrations({ id, folder }: Plugin, { env }: Machine): readonly Registration[] {
+  const manifest = join(folder, ".claude-plugin", "plugin.json");
+  const file = existsSync(join(folder, ".mcp.json")) ? join(folder, ".mcp.json") : manifest;
+  const source: Source = { file, scope: "plugin", removal: () => commandLine(["claude", "plugin", "uninstall", id]) };
+  return registrationsIn(
+    tableAt(readJson(file), "mcpServers"),
+    source,
+    expander({ ...env, CLAUDE_PLUGIN_ROOT: folder }),
+  );
+}
+
+/** Claude Code fills in `${NAME}` and `${NAME:-default}`. */
+function expander(env: Machine["env"]): (word: string) => string {
+  return (word) =>
+    word.replace(/\$\{(\w+)(?::-([^}]*))?\}/g, (whole, name, fallback) => env[name] ?? fallback ?? whole);
+}

@@ -1,0 +1,18 @@
+import { quote } from "../../engine/exec/bash-text.ts";
+import type { HostName } from "../hosts/hosts.ts";
+import type { Scope } from "./host-setup.ts";
+
+/** `words` as a line for a shell, each of them literal. */
+export function commandLine(words: readonly string[]): string {
+  return words.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : quoteWord(word))).join(" ");
+}
+
+function quoteWord(word: string): string {
+  // Double quotes are the only kind that both cmd.exe and Git Bash take.
+  return process.platform === "win32" ? `"${word.replaceAll("\\", "/")}"` : quote(word);
+}
+
+/** One of our own set-up commands, as advice to the user. */
+export function setupCommand(verb: "install" | "uninstall" | "install-skill", host: HostName, scope: Scope): string {
+  return `predexec ${verb} ${host}${scope === "project" ? " --project" : ""}`;
+}

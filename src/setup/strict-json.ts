@@ -1,0 +1,27 @@
+import { broken, type Check } from "./check.ts";
+import { readText, splitMark } from "./files/text-file.ts";
+
+/** We keep a file's comments and trailing commas, but some hosts then skip the whole file without a word. */
+function isLoose(file: string): boolean {
+  const [, text] = splitMark(readText(file) ?? "");
+  try {
+    if (text.trim() !== "") JSON.parse(text);
+    return false;
+  } catch (error) {
+    if (error instanceof SyntaxError) return true;
+    throw error;
+  }
+}
+
+export function checkStrictJson(title: string, files: readonly string[]): readonly Check[] {
+  return [...new Set(files)]
+    .filter(isLoose)
+    .map((file) =>
+      broken(`${title} ignores ${file}, which is not strict JSON`, "remove its comments and trailing commas"),
+    );
+}
+
+/** The same findings as sentences, for the end of `install`. */
+export function strictJsonSteps(title: string, files: readonly string[]): readonly string[] {
+  return checkStrictJson(title, files).map(({ message, fix }) => `${message}: ${fix}.`);
+}

@@ -1,0 +1,72 @@
+import { InputError } from "../../engine/errors.ts";
+import { HOSTS, type HostName, parseHost } from "../hosts/hosts.ts";
+import { loadSetup } from "../hosts/setup.ts";
+import type { FileChange } from "./files/file-edit.ts";
+import type { Scope } from "./host-setup.ts";
+import { type Machine, thisMachine } from "./machine.ts";
+import { applyWiring, planInstall, planSkill, planUninstall, type Wiring } from "./wiring.ts";
+
+export interface WiringFlags {
+  readonly project?: boolean;
+  readonly dryRun?: boolean;
+  readonly allow?: boolean;
+  readonly gate?: boolean;
+  readonly force?: boolean;
+}
+
+type Planner = (host: HostName, machine: Machine, scope: Scope) => Promise<Wiring>;
+
+export async function install(names: readonly string[], flags: WiringFlags): Promise<void> {
+  const { allow = false, gate = false } = flags;
+  const hosts = names.length > 0 ? names.map(parseHost) : await presentHosts();
+  if (hosts.length === 0) {
+    console.error(`predexec: found none of ${HOSTS.join(", ")}. To set one up anyway: predexec install HOST`);
+    process.exitCode = 1;
+  }
+  await wireEach(hosts, flags, (host, machine, scope) => planInstall(host, machine, { scope, allow, gate }));
+}
+
+export async function uninstall(names: readonly string[], flags: WiringFlags): Promise<void> {
+  const hosts = names.length > 0 ? names.map(parseHost) : HOSTS;
+  await wireEach(hosts, flags, (host, machine, scope) => planUninstall(host, machine, scope, hosts));
+}
+
+export async function installSkill(name: string, flags: WiringFlags): Promise<void> {
+  const { force = false } = flags;
+  await wireEach([parseHost(name)], flags, (host, machine, scope) => planSkill(host, machine, { scope, force }));
+}
+
+async function presentHosts(): Promise<readonly HostName[]> {
+  const machine = thisMachine();
+  const setups = await Promise.all(HOSTS.map(loadSetup));
+  return HOSTS.filter((_, index) => setups[index]?.isPresent(machine));
+}
+
+/** A file that one host refuses does not keep the others from being set up. */
+async function wireEach(hosts: readonly HostName[], flags: WiringFlags, plan: Planner): Promise<void> {
+  const machine = thisMachine();
+  const scope = flags.project ? "project" : "user";
+  for (const host of new Set(hosts)) {
+    const { title } = await loadSetup(host);
+    try {
+      const wiring = await plan(host, machine, scope);
+      if (wiring.conflict) {
+        console.error(`predexec: ${title}: ${wiring.conflict}`);
+        process.exitCode ||= 1;
+        continue;
+      }
+      if (!flags.dryRun) applyWiring(wiring, machine, scope);
+      const lines = wiring.changes.map((change) => describe(change, flags));
+      console.log([title, ...(lines.length > 0 ? lines : ["nothing to change"]), ...wiring.notes].join("\n  "));
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      console.error(`predexec: ${title}: ${error.message} That file is as it was.`);
+      process.exitCode = 2;
+    }
+  }
+}
+
+function describe({ path, subjects, before, after }: FileChange, { dryRun }: WiringFlags): string {
+  const verb = before === undefined ? "create" : after === "" ? "remove" : "update";
+  return `${dryRun ? `would ${verb}` : `${verb}d`} ${path} (${[...new Set(subjects)].join(", ")})`;
+}

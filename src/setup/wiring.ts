@@ -1,0 +1,91 @@
+// What install, uninstall and install-skill do for one host.
+import { basename } from "node:path";
+import { HOSTS, type HostName } from "../hosts/hosts.ts";
+import { loadSetup } from "../hosts/setup.ts";
+import { setupCommand } from "./command-line.ts";
+import { applyChange, type FileChange, planChanges } from "./files/file-edit.ts";
+import type { InstallOptions, Scope } from "./host-setup.ts";
+import type { Machine } from "./machine.ts";
+import { hasForeignSkill, removeSkill, skillPath, writeSkill } from "./skill-edits.ts";
+
+/** The changes for one host, not yet made. */
+export interface Wiring {
+  readonly changes: readonly FileChange[];
+  readonly notes: readonly string[];
+  /** Set when what was asked cannot be done without losing something of the user's. */
+  readonly conflict?: string;
+}
+
+export async function planInstall(host: HostName, machine: Machine, options: InstallOptions): Promise<Wiring> {
+  const setup = await loadSetup(host);
+  const { scope } = options;
+  const folder = setup.skills.selfRegistering ? undefined : setup.skills.destination(machine, scope);
+  const keepsSkill = folder !== undefined && hasForeignSkill(folder);
+  const changes = planChanges([
+    ...setup.install(machine, options),
+    ...(folder && !keepsSkill ? [writeSkill(folder)] : []),
+  ]);
+  const notes = [...setup.nextSteps(machine, options)];
+  if (keepsSkill) notes.push(skillConflict(host, scope, folder));
+  if (scope === "project" && changes.length > 0) {
+    notes.push("The registration names paths of this machine, so keep it out of version control.");
+  }
+  return { changes, notes };
+}
+
+export async function planUninstall(
+  host: HostName,
+  machine: Machine,
+  scope: Scope,
+  leaving: readonly HostName[],
+): Promise<Wiring> {
+  const setup = await loadSetup(host);
+  const edits = setup.uninstall(machine, scope);
+  const folder = setup.skills.destination(machine, scope);
+  if (folder === undefined) return { changes: planChanges(edits), notes: [] };
+  const staying = HOSTS.filter((other) => !leaving.includes(other));
+  const reason = hasForeignSkill(folder)
+    ? "it differs from the one that predexec writes"
+    : await otherUseOf(folder, staying, machine, scope);
+  if (reason) return { changes: planChanges(edits), notes: [`Kept ${skillPath(folder)}: ${reason}.`] };
+  return { changes: planChanges([...edits, removeSkill(folder)]), notes: [] };
+}
+
+/** Two hosts can share a skill folder. */
+async function otherUseOf(
+  folder: string,
+  hosts: readonly HostName[],
+  machine: Machine,
+  scope: Scope,
+): Promise<string | undefined> {
+  const user = (await Promise.all(hosts.map(loadSetup))).find(
+    (setup) =>
+      setup.skills.destination(machine, scope) === folder && planChanges(setup.uninstall(machine, scope)).length > 0,
+  );
+  return user && `${user.title} still uses it`;
+}
+
+export async function planSkill(
+  host: HostName,
+  machine: Machine,
+  options: { readonly scope: Scope; readonly force: boolean },
+): Promise<Wiring> {
+  const folder = (await loadSetup(host)).skills.destination(machine, options.scope);
+  if (folder === undefined)
+    return { changes: [], notes: ["It loads the skill from the package, so there is nothing to copy."] };
+  if (options.force || !hasForeignSkill(folder)) return { changes: planChanges([writeSkill(folder)]), notes: [] };
+  return { changes: [], notes: [], conflict: skillConflict(host, options.scope, folder) };
+}
+
+function skillConflict(host: HostName, scope: Scope, folder: string): string {
+  const command = `${setupCommand("install-skill", host, scope)} --force`;
+  return `Kept ${skillPath(folder)}, which differs from our skill. To replace it: ${command}`;
+}
+
+export function applyWiring({ changes }: Wiring, machine: Machine, scope: Scope): void {
+  for (const change of changes) {
+    // A host may later add its login to a settings file in the home folder that we created.
+    const isPrivate = scope === "user" && basename(change.path) !== "SKILL.md";
+    applyChange(change, scope === "user" ? machine.home : machine.cwd, isPrivate ? 0o600 : undefined);
+  }
+}
