@@ -66,7 +66,7 @@ export function removeJsonItems(text: string, path: KeyPath, matches: (item: unk
 function treeOf(text: string): Node | undefined {
   const [mark, rest] = splitMark(text);
   const errors: ParseError[] = [];
-  const root = parseTree(" ".repeat(mark.length) + rest, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  const root = parseWithinStack(" ".repeat(mark.length) + rest, errors);
   const [first] = errors;
   if (first) {
     const lines = text.slice(mark.length, first.offset).split("\n");
@@ -76,6 +76,14 @@ function treeOf(text: string): Node | undefined {
   }
   if (root && root.type !== "object") throw new FormatError("it does not hold a JSON object");
   return root;
+}
+
+function parseWithinStack(text: string, errors: ParseError[]): Node | undefined {
+  try {
+    return parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  } catch (error) {
+    throw error instanceof RangeError ? new FormatError("it is nested too deeply") : error;
+  }
 }
 
 function withEmptyObject(text: string): string {

@@ -16,6 +16,8 @@ export interface Assignment {
   readonly table: readonly string[];
   /** The text before the value, and the text after it with any comment. */
   readonly around: readonly [string, string];
+  /** A value of several lines has a `#` inside, which may start a comment. */
+  readonly hasInnerComment: boolean;
 }
 
 export function parseStrictly(text: string): Table {
@@ -45,7 +47,9 @@ function classify(text: string, table: readonly string[]): Statement {
   const valueEnd = (prefixesBefore(text, /#/g).find(parses) ?? text).trimEnd().length;
   const valueStart = text.length - text.slice(key.length + 1).trimStart().length;
   const path = [...table, ...onlyPath(parseStrictly(`${key}= 0`))];
-  return { kind: "assignment", text, path, table, around: [text.slice(0, valueStart), text.slice(valueEnd)] };
+  const around = [text.slice(0, valueStart), text.slice(valueEnd)] as const;
+  const hasInnerComment = /#.*\r?\n/.test(text.slice(valueStart, valueEnd));
+  return { kind: "assignment", text, path, table, around, hasInnerComment };
 }
 
 function prefixesBefore(text: string, mark: RegExp): readonly string[] {

@@ -40,12 +40,15 @@ function editToml(text: string, path: Path, value: unknown): string {
   const [mark, body] = splitMark(text);
   const statements = statementsOf(body);
   const holder = statements.find((one): one is Assignment => one.kind === "assignment" && startsWith(path, one.path));
+  const unsafe = new FormatError(`${renderKey(path)} is written in a form that cannot be edited safely`);
+  // Rewriting an inline table around the value would drop the comments between its other entries.
+  if (holder?.hasInnerComment && holder.path.length < path.length) throw unsafe;
   let edited: string;
   if (holder && valueAt(wanted, ...holder.path) !== undefined) edited = rewrite(statements, holder, wanted);
   else if (value === undefined) edited = without(statements, path);
   else edited = withAssignment(statements, path, value);
   if (isDeepStrictEqual(withoutEmptyTables(parseToml(edited)), withoutEmptyTables(wanted))) return mark + edited;
-  throw new FormatError(`${renderKey(path)} is written in a form that cannot be edited safely`);
+  throw unsafe;
 }
 
 function rewrite(statements: readonly Statement[], holder: Assignment, wanted: Table): string {
