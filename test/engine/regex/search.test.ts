@@ -47,7 +47,8 @@ describe.each([
 
   it("ends on an abort, and leaves other searches alone", async () => {
     const controller = new AbortController();
-    const cancelled = run(request("^(a+)+$", RUNAWAY), controller.signal);
+    // Seconds of work for either engine, so the abort comes first.
+    const cancelled = run(request("(a+)+b|(a+)+!", `${"a".repeat(8_000_000)}!`), controller.signal);
     const other = run(request("^(a+)+$|!", RUNAWAY));
     setImmediate(() => controller.abort());
     expect(await cancelled).toEqual({ kind: "unknown", reason: "the search was cancelled" });
