@@ -49,10 +49,11 @@ export function removeMember(text: string, value: Node): string {
 
 function removeWithBlanks(text: string, member: Node): string {
   const [before, after] = [text.slice(0, member.offset), text.slice(endOf(member))];
-  const blanks = before.slice(before.trimEnd().length);
+  const kept = before.trimEnd();
+  const blanks = before.slice(kept.length);
   // The line break before it may end a comment, so it goes only when another follows.
-  const dropped = /^[ \t]*\r?\n/.test(after) ? /(\r?\n)?[ \t]*$/ : /[ \t]*$/;
-  return before.trimEnd() + blanks.replace(dropped, "") + after;
+  if (/^[ \t]*\r?\n/.test(after)) return kept + blanks.replace(/(\r?\n)?[ \t]*$/, "") + after;
+  return blanks.includes("\n") ? before + after.trimStart() : kept + after;
 }
 
 function commaAfter(text: string, member: Node): number | undefined {
