@@ -14,10 +14,10 @@ const MODEL_VENDOR =
   /^(ANTHROPIC|CLAUDE|OPENAI|AZURE_OPENAI|CODEX|GEMINI|GOOGLE|ANTIGRAVITY|OPENCODE|OPENROUTER|PI|COPILOT|HF|AWS_BEARER)_/;
 const SECRET = /(^|_)(KEY|TOKEN|SECRET|PASSWORD|HEADERS|AUTH|CONFIG_CONTENT)(_|$)/;
 
-const LOGIN_VARIABLES: Readonly<Partial<Record<Login, RegExp>>> = {
-  gh: /^(GH|GITHUB)_(ENTERPRISE_)?TOKEN$/,
-  docker: /^DOCKER_AUTH_CONFIG$/,
-};
+const LOGIN_VARIABLES: readonly { readonly login: Login; readonly names: RegExp }[] = [
+  { login: "gh", names: /^(GH|GITHUB)_(ENTERPRISE_)?TOKEN$/ },
+  { login: "docker", names: /^DOCKER_AUTH_CONFIG$/ },
+];
 
 /** Lists of folders from which a program loads code. */
 const SEARCH_LISTS = ["PYTHONPATH", "PERL5LIB", "PERLLIB", "NODE_PATH", "RUBYLIB", "LD_LIBRARY_PATH"];
@@ -32,21 +32,16 @@ const UNATTENDED = {
 };
 
 export type EnvironmentNeeds = {
-  /** The logins whose tokens stay, or `all` for a command that the user allowed by name. */
-  readonly logins: readonly Login[] | "all";
+  /** The logins whose tokens stay. All of them stay for a program that the user allowed. */
+  readonly logins: readonly Login[];
+  readonly isForeign: boolean;
   /** A script may use the project's own programs and libraries. A read may not. */
   readonly isScript: boolean;
 };
 
-export function isModelSecret(name: string): boolean {
-  return name.endsWith("_API_KEY") || (MODEL_VENDOR.test(name) && SECRET.test(name));
-}
-
-function isForeignLogin(name: string, logins: EnvironmentNeeds["logins"]): boolean {
-  if (logins === "all") return false;
-  return Object.entries(LOGIN_VARIABLES).some(
-    ([login, names]) => names.test(name) && !logins.some((own) => own === login),
-  );
+function isWithheld(name: string, { logins, isForeign }: EnvironmentNeeds): boolean {
+  if (name.endsWith("_API_KEY") || (MODEL_VENDOR.test(name) && SECRET.test(name))) return true;
+  return !isForeign && LOGIN_VARIABLES.some(({ login, names }) => names.test(name) && !logins.includes(login));
 }
 
 /** Where a read finds its programs. `npm run` puts a project's own on the `PATH`, and those are left out. */
@@ -70,7 +65,7 @@ export function commandEnvironment(env: Environment, needs: EnvironmentNeeds): R
   const kept: Record<string, string> = {};
   for (const [name, value] of Object.entries(env)) {
     if (value === undefined || value.startsWith("() {") || SHELL_SETTING.test(name) || name === "Path") continue;
-    if (isModelSecret(name) || isForeignLogin(name, needs.logins)) continue;
+    if (isWithheld(name, needs)) continue;
     const text = SEARCH_LISTS.includes(name) && !needs.isScript ? absoluteEntries(value).join(delimiter) : value;
     if (text !== "" || value === "") kept[name] = text;
   }
@@ -79,7 +74,7 @@ export function commandEnvironment(env: Environment, needs: EnvironmentNeeds): R
 }
 
 /** The variables that `command` names and does not get, so that an empty answer is not taken at face value. */
-export function withheldFrom(command: string, env: Environment, given: Environment): string[] {
+export function withheldFrom(command: string, env: Environment, needs: EnvironmentNeeds): string[] {
   const names = new Set(command.match(/\b[A-Z][A-Z\d_]+\b/g));
-  return [...names].filter((name) => env[name] && !given[name] && (isModelSecret(name) || isForeignLogin(name, [])));
+  return [...names].filter((name) => env[name] && isWithheld(name, needs));
 }

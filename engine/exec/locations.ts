@@ -1,4 +1,4 @@
-import { accessSync, constants, realpathSync, statSync } from "node:fs";
+import { accessSync, constants, realpathSync, type Stats, statSync } from "node:fs";
 import { delimiter, dirname, isAbsolute, join, sep } from "node:path";
 
 export type Environment = Readonly<Record<string, string | undefined>>;
@@ -19,19 +19,19 @@ export function outermost(paths: readonly string[]): string[] {
   return [...all].filter((path) => !upwardsFrom(path).some((above) => above !== path && all.has(above)));
 }
 
-/** What `path` leads to, or nothing when it is missing or out of this user's reach. */
-export function inspect(
-  path: string,
-): { readonly real: string; readonly isFolder: boolean; readonly id: string } | undefined {
+/** Nothing when `path` is missing or out of this user's reach. */
+export function statOf(path: string): Stats | undefined {
   try {
-    const stats = statSync(path, { throwIfNoEntry: false });
-    if (!stats) return undefined;
-    // A file system hands out a freed inode number again at once, so the birth time is part of the identity.
-    const id = `${stats.dev}:${stats.ino}:${stats.birthtimeMs}`;
-    return { real: realpathSync.native(path), isFolder: stats.isDirectory(), id };
+    return statSync(path, { throwIfNoEntry: false });
   } catch {
     return undefined;
   }
+}
+
+/** What `path` leads to, through any links. */
+export function inspect(path: string): { readonly real: string; readonly isFolder: boolean } | undefined {
+  const stats = statOf(path);
+  return stats && { real: realpathSync.native(path), isFolder: stats.isDirectory() };
 }
 
 export function permits(path: string, mode: number): boolean {
@@ -51,5 +51,5 @@ export function absoluteEntries(list: string | undefined): string[] {
 export function findProgram(name: string, folders: readonly string[]): string | undefined {
   return folders
     .map((folder) => join(folder, name))
-    .find((path) => inspect(path)?.isFolder === false && permits(path, constants.X_OK));
+    .find((path) => statOf(path)?.isFile() && permits(path, constants.X_OK));
 }

@@ -12,7 +12,7 @@ type Lack = { readonly reason: string };
 /** The tools of a machine. Without a sandbox, `backend` confines nothing and `noSandbox` says why. */
 type Machine = { readonly bash: string; readonly backend: Backend; readonly noSandbox?: string };
 
-type Route = {
+export type Route = {
   readonly kind: "read-only" | "rehearsal" | "unconfined";
   readonly machine: Machine;
   readonly overlays?: readonly string[];

@@ -1,8 +1,8 @@
 import type { Analysis } from "../shell/analysis.ts";
 import { commandEnvironment, type Login } from "./environment.ts";
-import { type Environment, inspect, outermost } from "./locations.ts";
+import { type Environment, inspect, outermost, statOf } from "./locations.ts";
 import type { ShellSpec } from "./pool/start-shell.ts";
-import type { Backend, Confinement } from "./sandbox/backend.ts";
+import type { Backend, Hidden } from "./sandbox/backend.ts";
 
 export type SandboxMode = "auto" | "required" | "off";
 
@@ -51,23 +51,38 @@ export type SpecOptions = {
   readonly overlays?: readonly string[];
 };
 
+/** A file system hands out a freed inode number again at once, and a file may be unlinked and linked back. */
+function identityOf(path: string): string {
+  const stats = statOf(path);
+  if (!stats) return "";
+  return `${path}\0${stats.dev}:${stats.ino}:${stats.isDirectory() ? stats.birthtimeMs : stats.ctimeMs}\0`;
+}
+
+/** Paths by their real names, without those that a hidden folder covers anyway. */
+export function resolveHidden(paths: readonly string[]): Hidden[] {
+  const found = paths.flatMap((path) => inspect(path) ?? []);
+  const folders = new Set(found.filter(({ isFolder }) => isFolder).map(({ real }) => real));
+  return outermost(found.map(({ real }) => real)).map((path) => ({ path, isFolder: folders.has(path) }));
+}
+
 /**
  * A warm sandbox goes stale when the root or a hidden path is created or replaced. The key holds their identities,
- * so such a sandbox is not picked again.
+ * so such a sandbox is not picked again. Only the key is worked out for every command; the rest waits for a start.
  */
 export function shellSpec(site: Site, { bash, backend, needs, overlays }: SpecOptions): ShellSpec {
-  const logins = needs.isForeign ? "all" : needs.logins;
-  const env = commandEnvironment(site.env ?? process.env, { logins, isScript: needs.isScript });
-  const denied =
-    backend.name === "none" ? [] : site.hidden.filter(({ login }) => !login || !needs.logins.includes(login));
-  const found = denied.flatMap(({ path }) => inspect(path) ?? []);
-  const folders = new Set(found.filter(({ isFolder }) => isFolder).map(({ real }) => real));
-  const confinement: Confinement = {
-    hidden: outermost(found.map(({ real }) => real)).map((path) => ({ path, isFolder: folders.has(path) })),
-    network: needs.network,
-    sockets: needs.logins.some((login) => SOCKET_LOGINS.includes(login)),
-    overlays,
+  const { env = process.env } = site;
+  const hidden = site.hidden.filter(({ login }) => !login || !needs.logins.includes(login)).map(({ path }) => path);
+  const view = backend.name === "none" ? "" : [site.root, ...hidden].map(identityOf).join("");
+  return {
+    key: JSON.stringify([backend.name, needs, overlays, env]) + view,
+    bash,
+    env: () => commandEnvironment(env, needs),
+    launch: () =>
+      backend.launch({
+        hidden: resolveHidden(hidden),
+        network: needs.network,
+        sockets: needs.logins.some((login) => SOCKET_LOGINS.includes(login)),
+        overlays,
+      }),
   };
-  const view = backend.name === "none" ? [] : [confinement, inspect(site.root)?.id, found.map(({ id }) => id)];
-  return { key: JSON.stringify([backend.name, bash, env, view]), bash, env, launch: () => backend.launch(confinement) };
 }

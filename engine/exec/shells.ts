@@ -1,12 +1,13 @@
 import type { Analysis } from "../shell/analysis.ts";
 import type { OpResult, RunOptions, SandboxName } from "../walk/world.ts";
-import { quote } from "./bash-text.ts";
 import { withheldFrom } from "./environment.ts";
-import { guardSetup, unguardedProgram } from "./guards/guards.ts";
+import { unguardedProgram } from "./guards/guards.ts";
+import { operationFor } from "./operation.ts";
 import { createPlacement } from "./placement.ts";
 import { createPool } from "./pool/pool.ts";
 import { cancelledOutcome, type Outcome, runOperation } from "./pool/run-operation.ts";
-import { REHEARSAL_SETUP, rehearsalNotes } from "./sandbox/rehearsal.ts";
+import { rehearsalNotes } from "./sandbox/rehearsal.ts";
+import { ownerNotes } from "./sandbox/root-identity.ts";
 import { needsOf, type Site, shellSpec } from "./shell-spec.ts";
 
 export type { HiddenPath, SandboxMode, Site } from "./shell-spec.ts";
@@ -48,8 +49,8 @@ export function createShells(): Shells {
   const placement = createPlacement(pool);
 
   async function outcomeOf(request: ShellRequest, options: RunOptions): Promise<Outcome> {
-    const { command, analysis, cwd } = request;
-    const needs = needsOf(analysis);
+    const { command } = request;
+    const needs = needsOf(request.analysis);
     if (command.includes("\0")) return notRun("it holds a NUL character");
     const route = await placement.route(request);
     if ("reason" in route) return notRun(route.reason);
@@ -57,21 +58,17 @@ export function createShells(): Shells {
     const started = await pool.take(spec);
     if ("failure" in started) return notRun(`its shell did not start: ${started.failure}`);
 
-    const setup = [
-      `cd -- ${quote(cwd)} || exit 126; unset OLDPWD`,
-      route.kind === "rehearsal" ? REHEARSAL_SETUP : "",
-      guardSetup(analysis, { isScript: needs.isScript, isReadOnly: route.kind === "read-only" }),
-    ].join("\n");
-    const operation = { setup, command, reuseShell: !needs.isForeign };
+    const operation = operationFor(request, route);
     const outcome = options.signal.aborted ? cancelledOutcome() : await runOperation(started.shell, operation, options);
     // An overlay is a view of the project as it was, so its shell is not kept even when nothing ran in it.
     if (route.kind === "rehearsal") started.shell.kill();
     pool.giveBack(spec, started.shell);
 
-    const withheld = withheldFrom(command, request.env ?? process.env, spec.env);
+    const withheld = withheldFrom(command, request.env ?? process.env, needs);
     const notes = [
       ...(outcome.notes ?? []),
       ...(route.kind === "rehearsal" ? rehearsalNotes(outcome.exit) : []),
+      ...(route.kind === "read-only" ? ownerNotes(request.analysis, outcome.stdout) : []),
       ...(route.note ? [route.note] : []),
       ...withheld.map((name) => `${name} is set, but predexec keeps it from commands.`),
     ];

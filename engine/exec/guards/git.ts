@@ -5,6 +5,8 @@ import { bash } from "../bash-text.ts";
  * `cd`, `-C` or `xargs` led there. Git's own calls in submodules come back to it through GIT_EXEC_PATH.
  */
 
+const DRIVER_SECTIONS = ["filter", "diff", "merge", "trailer", "tar", "man", "browser", "lfs", "alias"];
+
 /** Splits the arguments into `globals`, `verb`, and the rest in `rest`. */
 const SPLIT_ARGUMENTS = bash`
 __git_split() {
@@ -39,10 +41,30 @@ __git_uses_drivers() {
   esac
 }`;
 
+/**
+ * The common case needs no process either: the top of an ordinary repository, whose one configuration file has no
+ * section that could name a program. Any doubt goes to git. So does every call outside a read-only sandbox, where the
+ * user's own cachetextconv would write.
+ */
+const IS_PLAIN = bash`
+__git_is_plain() {
+  local head config section doubt=
+  [[ $__read_only && ! $online$GIT_DIR$GIT_COMMON_DIR$GIT_OBJECT_DIRECTORY && \${#globals[@]} == 0 ]] &&
+    [[ -x .git/objects && -x .git/refs && -f .git/HEAD && ! -L .git/HEAD && -f .git/config ]] &&
+    [[ ! -e .git/commondir && ! -e .git/config.worktree ]] &&
+    IFS= read -r head <.git/HEAD && [[ $head == 'ref: refs/'* ]] && [[ -r .git/config ]] &&
+    ! read -r -d '' config <.git/config || return 1
+  shopt -s nocasematch
+  for section in include ${DRIVER_SECTIONS.join(" ")}; do [[ $config == *"[$section"* ]] && doubt=1; done
+  [[ $config == *alternate* ]] && doubt=1
+  shopt -u nocasematch
+  [[ ! $doubt ]]
+}`;
+
 /** Overrides each key that names a program, unless it comes from the user's or the system's configuration. */
 const NEUTRALISE_DRIVERS = bash`
 __git_neutralise() {
-  local sections='filter|diff|merge|trailer|tar|man|browser|lfs|alias|core\.alternate' keys line key value
+  local sections='${DRIVER_SECTIONS.join("|")}|core\.alternate' keys line key value
   [[ $online ]] && sections+='|credential|remote|core\.(ssh|askpass|gitproxy)'
   keys=$(unset GIT_CONFIG; LC_ALL=C exec "$git" "\${globals[@]}" config --show-scope --name-only --get-regexp "^($sections)")
   (($? <= 1)) || exit 128
@@ -104,22 +126,24 @@ __git_copy_index() {
 }`;
 
 const GIT = bash`
-__git() (
+__git() {
   __plain_shell git
   git=$1; shift
+  hash -- "$git" 2>/dev/null || { echo "bash: $git: command not found" >&2; exit 127; }
   [[ $GIT_EXEC_PATH == "$__scratch/bin/git" ]] && unset GIT_EXEC_PATH
   __git_split "$@"
   # With no protocol allowed, a partial clone cannot fetch through a command of the repository's choice.
   online= protocols=none
-  case $verb in ls-remote | remote | fetch) online=1 protocols=https:http:ssh:git:file ;; esac
+  case "$verb \${rest[*]} " in ls-remote* | fetch* | remote*" show "*) online=1 protocols=https:http:ssh:git:file ;; esac
   export GIT_ALLOW_PROTOCOL=\${GIT_ALLOW_PROTOCOL-$protocols} GIT_NO_LAZY_FETCH=1 GIT_OPTIONAL_LOCKS=0 GIT_PAGER=cat
   # These run nothing, and must report the configuration as it is.
   case $verb in '' | config | version | -v | --version) [[ " $* " == *" --help "* ]] || exec "$git" "$@" ;; esac
 
   options=(-c core.fsmonitor= -c gpg.program=gpg -c gpg.x509.program=gpgsm -c gpg.ssh.program=ssh-keygen)
+  options+=(-c log.showSignature=false)
   [[ $verb == rev-parse ]] || options+=(-c core.hooksPath=/dev/null)
   [[ $online ]] && options+=(-c http.saveCookies=false)
-  __git_uses_drivers && __git_neutralise
+  __git_uses_drivers && ! __git_is_plain && __git_neutralise
   case $verb in diff | describe) [[ $__read_only ]] || __git_copy_index ;; esac
   case $verb in
     status | diff | diff-* | describe | log | show | whatchanged | reflog | stash | ls-files | blame | annotate | grep)
@@ -128,6 +152,6 @@ __git() (
       export GIT_EXEC_PATH=$__scratch/bin/git ;;
   esac
   exec "$git" "\${globals[@]}" "\${options[@]}" "$verb" "\${rest[@]}"
-)`;
+}`;
 
-export const GIT_GUARD = [SPLIT_ARGUMENTS, USES_DRIVERS, NEUTRALISE_DRIVERS, COPY_INDEX, GIT].join("\n");
+export const GIT_GUARD = [SPLIT_ARGUMENTS, USES_DRIVERS, IS_PLAIN, NEUTRALISE_DRIVERS, COPY_INDEX, GIT].join("\n");

@@ -1,4 +1,5 @@
 import type { Analysis, SimpleCommand } from "../../shell/analysis.ts";
+import type { Environment } from "../locations.ts";
 import { namedBySettings, type Surroundings, suppliedByProject } from "./project-programs.ts";
 import { bypassesStandIn, standInSetup } from "./stand-ins.ts";
 import { toolchainsOf } from "./toolchains.ts";
@@ -8,17 +9,19 @@ import { toolchainsOf } from "./toolchains.ts";
  * What can be neutralised is, by `guardSetup`. The rest stops, by `unguardedProgram`.
  */
 
-function toolchainVariables({ program, network }: SimpleCommand): string[] {
-  return toolchainsOf(program)
-    .flatMap(({ env, onlineEnv }) => Object.entries({ ...env, ...(network && onlineEnv) }))
+type Shell = { readonly env: Environment; readonly isScript: boolean; readonly isReadOnly: boolean };
+
+function toolchainVariables(command: SimpleCommand, env: Environment): string[] {
+  return toolchainsOf(command, env)
+    .flatMap((toolchain) => Object.entries(toolchain.env ?? {}))
     .map(([name, value]) => `export ${name}="${value}"`);
 }
 
-/** Bash code to run before a line, in a shell that has the stand-in functions. */
-export function guardSetup({ commands }: Analysis, shell: { isScript: boolean; isReadOnly: boolean }): string {
-  const variables = shell.isScript ? [] : commands.flatMap(toolchainVariables);
-  const lines = [`__read_only=${shell.isReadOnly ? 1 : ""}`, ...variables, ...standInSetup(commands, shell.isScript)];
-  return [...new Set(lines)].join("\n");
+/** Bash commands to run before a line, in a shell that has the stand-in functions. */
+export function guardSetup({ commands }: Analysis, shell: Shell): string[] {
+  const variables = shell.isScript ? [] : commands.flatMap((command) => toolchainVariables(command, shell.env));
+  const standIns = standInSetup(commands, shell.isScript);
+  return [...new Set(variables), ...(shell.isReadOnly && standIns.length > 0 ? ["__read_only=1"] : []), ...standIns];
 }
 
 /** Why a line's reads could run a program that the repository names, as a clause. */

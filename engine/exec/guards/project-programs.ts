@@ -1,9 +1,9 @@
-import { readFileSync, statSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { causeOf } from "../../errors.ts";
 import type { ShellWord, SimpleCommand } from "../../shell/analysis.ts";
 import { programFolders } from "../environment.ts";
-import { type Environment, findProgram, inspect, isWithin, upwardsFrom } from "../locations.ts";
+import { type Environment, findProgram, inspect, isWithin, statOf, upwardsFrom } from "../locations.ts";
 import { type SettingsFile, toolchainsOf } from "./toolchains.ts";
 
 export type Surroundings = { readonly root: string; readonly cwd: string; readonly env: Environment };
@@ -44,12 +44,13 @@ function settingsFolders(
 }
 
 function faultIn(path: string, { setting }: SettingsFile): string | undefined {
-  if (inspect(path)?.isFolder !== false) return undefined;
+  const stats = statOf(path);
+  if (!stats) return undefined;
   if (!setting) return `would run ${path}, which is the repository's code`;
+  if (stats.isDirectory()) return undefined;
+  if (!stats.isFile() || stats.size > MAX_SETTINGS_BYTES)
+    return `would load ${path}, which is too large or no regular file`;
   try {
-    const stats = statSync(path);
-    if (!stats.isFile() || stats.size > MAX_SETTINGS_BYTES)
-      return `would load ${path}, which is too large or no regular file`;
     const found = setting.exec(readFileSync(path, "utf8").replace(/^\s*#.*/gm, ""))?.[0];
     return found && `would run a program that ${path} names (\`${found.trim().slice(0, 60)}\`)`;
   } catch (error) {
@@ -60,7 +61,7 @@ function faultIn(path: string, { setting }: SettingsFile): string | undefined {
 /** Why the command would run a program that a project's settings name. Settings in the home folder are the user's. */
 export function namedBySettings(command: SimpleCommand, surroundings: Surroundings): string | undefined {
   const { program, folders, words } = command;
-  const files = toolchainsOf(program).flatMap((toolchain) => toolchain.files ?? []);
+  const files = toolchainsOf(command, surroundings.env).flatMap((toolchain) => toolchain.files ?? []);
   if (files.length === 0) return undefined;
   if (!folders || hasComputedFolder(words)) {
     return `\`${program}\` runs in a computed folder, whose settings could name a program; write the folder out`;

@@ -1,5 +1,5 @@
 import type { SimpleCommand } from "../../shell/analysis.ts";
-import { bash, quote } from "../bash-text.ts";
+import { bash } from "../bash-text.ts";
 import { GIT_GUARD } from "./git.ts";
 
 /*
@@ -16,6 +16,8 @@ __plain_shell() {
   PATH=\${PATH//"$__scratch/bin/$1:"/}
 }
 
+__replace() { eval "function $1 { ($2 $1 \"\$@\"); }"; }
+
 __install() {
   local file=$__scratch/bin/$1/$1
   [[ -x $file ]] && return
@@ -29,12 +31,12 @@ __install() {
 
 /** `-P` keeps the current folder off the module path. Before Python 3.11 only `-I` does, which drops user packages too. */
 const PYTHON_GUARD = bash`
-__python() (
+__python() {
   __plain_shell "$1"
   python=$1 safe=-I; shift
   (exec "$python" -P -V) </dev/null >/dev/null 2>&1 && safe=-P
   exec "$python" $safe -B "$@"
-)`;
+}`;
 
 /** Defined once in each shell. */
 export const STAND_IN_FUNCTIONS = [SHARED, GIT_GUARD, PYTHON_GUARD].join("\n");
@@ -59,7 +61,8 @@ function mayCallGit(command: SimpleCommand): boolean {
   return command.allowedBy === "readOnlyHeads" || (CALLS_GIT.test(command.program ?? "") && !asksVersion(command));
 }
 
-function standInFor(command: SimpleCommand): string | undefined {
+/** The bash function that takes the place of the command's program. Like `exec`, it does not return. */
+export function standInFor(command: SimpleCommand): string | undefined {
   const { program = "", effect, allowedBy } = command;
   if (effect !== "read" || allowedBy === "allowScripts" || asksVersion(command)) return undefined;
   if (program === "git") return "__git";
@@ -98,7 +101,8 @@ export function standInSetup(commands: readonly SimpleCommand[], isScript: boole
   for (const command of commands) {
     const standIn = standInFor(command);
     const name = nameOf(command);
-    if (standIn) lines.add(`function ${name} { ${standIn} ${quote(name)} "$@"; }`);
+    if (standIn) lines.add(`__replace ${name} ${standIn}`);
+    // Git finds this script when it calls itself in a submodule.
     if (standIn === "__git") lines.add("__install git __git");
     if (standIn && command.parent) lines.add(`__install ${name} ${standIn}`).add(onPath(name));
     if (mayCallGit(command) && !isScript) lines.add("type -P git >/dev/null && __install git __git").add(onPath("git"));

@@ -1,3 +1,6 @@
+import type { SimpleCommand } from "../../shell/analysis.ts";
+import { absoluteEntries, type Environment, findProgram } from "../locations.ts";
+
 /** A settings file, looked for in the folder of a command and each one above it. */
 export type SettingsFile = {
   readonly names: readonly string[];
@@ -7,10 +10,9 @@ export type SettingsFile = {
 
 export type Toolchain = {
   readonly programs: RegExp;
+  readonly applies?: (command: SimpleCommand, env: Environment) => boolean;
   /** Variables that keep a read from fetching, logging or updating anything. Values are bash words. */
   readonly env?: Readonly<Record<string, string>>;
-  /** The same, for a call that uses the network. */
-  readonly onlineEnv?: Readonly<Record<string, string>>;
   readonly files?: readonly SettingsFile[];
 };
 
@@ -20,6 +22,13 @@ export type Toolchain = {
  */
 function mentions(keys: string): RegExp {
   return new RegExp(String.raw`(?<![\w-])(?:${keys})(?=["'\s]*[=:.\]\[ ])|\\[uUx][\da-fA-F]{2}`, "i");
+}
+
+/** The shims of asdf and mise pick a program by the project's `.tool-versions`. */
+function isVersionManaged(program: string, env: Environment): boolean {
+  if (!/asdf|mise/.test(env.PATH ?? "")) return false;
+  const shims = absoluteEntries(env.PATH).filter((folder) => /(asdf|mise).*shims/.test(folder));
+  return findProgram(program, shims) !== undefined;
 }
 
 const TOOLCHAINS: readonly Toolchain[] = [
@@ -33,8 +42,12 @@ const TOOLCHAINS: readonly Toolchain[] = [
       COREPACK_ENABLE_AUTO_PIN: "0",
       COREPACK_ENV_FILE: "0",
     },
-    onlineEnv: { npm_config_cache: "$TMPDIR/npm" },
     files: [{ names: [".npmrc"], setting: /^[\s"']*(git|onload-script)["'\s]*=/im }],
+  },
+  {
+    programs: /^(npm|pnpm)$/,
+    applies: ({ network }) => network !== undefined,
+    env: { npm_config_cache: "$TMPDIR/npm" },
   },
   {
     programs: /^pnpm$/,
@@ -54,7 +67,7 @@ const TOOLCHAINS: readonly Toolchain[] = [
   },
   {
     programs: /^(cargo|cargo-.*|rustc|rustdoc|rustfmt|rustup|rust-analyzer)$/,
-    env: { RUSTUP_AUTO_INSTALL: "0" },
+    env: { RUSTUP_AUTO_INSTALL: "0", CARGO_CACHE_RUSTC_INFO: "0" },
     files: [
       { names: ["rust-toolchain.toml", "rust-toolchain"], setting: mentions("path") },
       { names: ["rust-toolchain.toml", "rust-toolchain"], setting: /^[^#\n]*\/.*/m },
@@ -70,11 +83,21 @@ const TOOLCHAINS: readonly Toolchain[] = [
     ],
   },
   { programs: /^go$/, env: { GOTOOLCHAIN: "local" } },
+  { programs: /^go$/, applies: ({ words }) => words[1]?.value !== "env", env: { GOCACHE: "$TMPDIR/go" } },
+  { programs: /^poetry$/, files: [{ names: [".poetry/plugins"] }] },
+  { programs: /^dotnet$/, files: [{ names: ["global.json"], setting: mentions("paths") }] },
+  {
+    programs: /./,
+    applies: ({ program = "" }, env) => isVersionManaged(program, env),
+    files: [{ names: [".tool-versions"], setting: /\bpath:.*/ }],
+  },
   { programs: /^(pip|python|pypy)[\d.]*$/, env: { PYTHONDONTWRITEBYTECODE: "1", PIP_DISABLE_PIP_VERSION_CHECK: "1" } },
   { programs: /^brew$/, env: { HOMEBREW_NO_AUTO_UPDATE: "1", HOMEBREW_NO_ANALYTICS: "1" } },
   { programs: /^gh$/, env: { GH_NO_UPDATE_NOTIFIER: "1", GH_PROMPT_DISABLED: "1" } },
 ];
 
-export function toolchainsOf(program: string | undefined): Toolchain[] {
-  return TOOLCHAINS.filter(({ programs }) => programs.test(program ?? ""));
+export function toolchainsOf(command: SimpleCommand, env: Environment): Toolchain[] {
+  return TOOLCHAINS.filter(
+    ({ programs, applies }) => programs.test(command.program ?? "") && (applies?.(command, env) ?? true),
+  );
 }

@@ -1,11 +1,11 @@
-import { bash } from "../bash-text.ts";
+import { bash, quote } from "../bash-text.ts";
 import { STAND_IN_FUNCTIONS } from "../guards/stand-ins.ts";
 
 /*
  * The program of a warm shell, in the syntax of bash 3.2. Its arguments are its scratch folder and the paths that
  * the self-test must fail to create. Every message ends in a NUL.
  *
- *   stdin          per operation: the mode (`reuse` or `last`), setup code, the command, the end mark
+ *   stdin          per operation: its code (see `operationCode`), then its end mark
  *   stdout, stderr the command's output, then the end mark
  *   descriptor 3   `ready` or `writable`; then per operation its exit code, and a note on each further line
  *
@@ -48,25 +48,30 @@ if [[ $OSTYPE == linux* && -e /dev/fd/1 ]] && __cat=$(command -pv cat); then
   exec > >(exec "$__cat" 3>&-) 2> >(exec "$__cat" >&2 3>&-)
 fi`;
 
-/** On one line with the loop, so that bash's messages count the lines of the command from 1. */
-const OPERATION = 'exec </dev/null 3>&- 4>&-; eval "$__setup"; eval "unset __mode __setup __command; $__command"';
+/**
+ * Each subshell is forked ahead of its operation and reads it itself. The loop is one line, so that bash's messages
+ * count the lines of a command from 1.
+ */
+const LOOP = `while :; do __code=$(IFS= read -r -d '' __code && eval "$__code"); __finish $?; done`;
 
 /**
- * In mode `reuse`, all that the command starts inherits the pipe of a substitution as descriptor 19. The operation
- * lasts until that closes, so no straggler prints into the next one.
+ * Unless an operation is the shell's last, all that it starts inherits the loop's pipe as descriptor 19. It lasts until
+ * that closes, so no straggler prints into the next one.
  */
-const LOOP = [
-  "while __next __mode && __next __setup && __next __command; do",
-  `if [[ $__mode == reuse ]]; then __mode=$(exec 19>&1 >&4; ${OPERATION}); else (${OPERATION}); fi;`,
-  "__finish $?; done",
-].join(" ");
+const ENTER = bash`
+__enter() {
+  [[ $2 ]] || exec 19>&1
+  exec >&4 </dev/null 3>&- 4>&-
+  cd -- "$1" || exit 126
+  unset OLDPWD __code
+}`;
 
-const FUNCTIONS = bash`
-__next() { IFS= LC_ALL=C read -r -d '' "$1"; }
+const FINISH = bash`
 __finish() {
   local mark notes= file
-  __next mark
-  [[ -s $__scratch/.notes ]] && __next notes <"$__scratch/.notes"
+  # Anything but a mark means that predexec has gone, or that the waiting subshell was killed.
+  read -r -d '' mark && [[ $mark == $'\036'* ]] || exit
+  [[ -s $__scratch/.notes ]] && read -r -d '' notes <"$__scratch/.notes"
   printf %s "$mark"; printf %s "$mark" >&2; printf '%s\n%s\0' "$1" "$notes" >&3
   [[ $notes ]] && : >"$__scratch/.notes"
   for file in "$TMPDIR"/* "$TMPDIR"/.[!.]* "$TMPDIR"/..?*; do
@@ -84,7 +89,8 @@ ${CLOSE_INHERITED}
 ${SELF_TEST}
 ${WATCHDOG}
 ${RELAYS}
-${FUNCTIONS}
+${ENTER}
+${FINISH}
 ${STAND_IN_FUNCTIONS}
 set --; unset __file __probe __cat
 exec 4>&1
@@ -95,3 +101,17 @@ export const DRIVER = {
   args: ["--noprofile", "--norc", "-c", 'eval "$PREDEXEC_DRIVER"', "bash"],
   env: { PREDEXEC_DRIVER: `eval "$PREDEXEC_START"; unset PREDEXEC_START; ${LOOP}`, PREDEXEC_START: START },
 } as const;
+
+export type Operation = {
+  readonly cwd: string;
+  /** Bash commands that run first, in the command's own subshell. */
+  readonly setup: readonly string[];
+  readonly command: string;
+  /** False for a program that may leave something running: its shell ends with it. */
+  readonly reuseShell: boolean;
+};
+
+/** Bash reads a pipe one byte at a time, so this is kept short. */
+export function operationCode({ cwd, setup, command, reuseShell }: Operation): string {
+  return [`__enter ${quote(cwd)}${reuseShell ? "" : " last"}`, ...setup, `eval ${quote(command)}`].join(";");
+}

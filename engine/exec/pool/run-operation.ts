@@ -1,15 +1,8 @@
 import { WALK_LIMITS } from "../../limits.ts";
 import type { Cut, OpResult, RunOptions, Stream } from "../../walk/world.ts";
 import { createCapture } from "./capture.ts";
+import { type Operation, operationCode } from "./driver.ts";
 import type { ShellProcess } from "./shell-process.ts";
-
-export type Operation = {
-  /** Bash code that runs first, in the command's own subshell. */
-  readonly setup: string;
-  readonly command: string;
-  /** False for a program that may leave something running: its shell ends with it. */
-  readonly reuseShell: boolean;
-};
 
 export type Outcome = Omit<OpResult, "ms">;
 
@@ -40,7 +33,7 @@ function parseReply(reply: string): Ending {
 
 /** It need not be secret, only unlike any output: the driver reads it after the command has ended. */
 function newEndMark(): string {
-  return `\x1e${Math.random().toString(36)}${Math.random().toString(36)}.`;
+  return `\x1e${Math.random().toString(36)}.`;
 }
 
 /** Runs one operation. Unless it ends by itself and `reuseShell` is set, the shell is dead afterwards. */
@@ -108,6 +101,6 @@ export function runOperation(shell: ShellProcess, operation: Operation, options:
         settle(interruption ?? { exit: 1, cut: "aborted", notes: [`The command's shell was killed (${cause}).`] });
       },
     });
-    shell.send([operation.reuseShell ? "reuse" : "last", operation.setup, operation.command, mark]);
+    shell.send([operationCode(operation), mark]);
   });
 }

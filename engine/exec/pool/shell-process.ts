@@ -5,6 +5,7 @@ import { causeOf, codeOf } from "../../errors.ts";
 import { WALK_LIMITS } from "../../limits.ts";
 import type { Stream } from "../../walk/world.ts";
 import type { Launch } from "../sandbox/backend.ts";
+import { spawnUnder } from "../sandbox/spawn-under.ts";
 
 export type ShellListener = {
   onData(stream: Stream, chunk: Buffer): void;
@@ -46,12 +47,11 @@ export function spawnShell(
   launch: Launch,
   env: Readonly<Record<string, string>>,
 ): ShellProcess {
-  const [program = "", ...args] = argv;
-  const stdio = Array<"pipe">(4 + (launch.handshake?.pipes ?? 0)).fill("pipe");
-  const child = spawn(program, args, { cwd: "/", env, stdio, detached: true, windowsHide: true });
+  const stdio = ["pipe", "pipe", "pipe", "pipe"] as const;
+  const child = spawnUnder(launch, argv, { cwd: "/", env, stdio, detached: true, windowsHide: true });
   // With no descriptors left, Node reports an error and makes no pipes.
   const pipes = [...(child.stdio ?? [])] as Socket[];
-  const [requests, stdout, stderr, control, ...wrapperPipes] = pipes;
+  const [requests, stdout, stderr, control] = pipes;
   let listener: ShellListener | undefined;
   let alive = true;
   let killed = false;
@@ -80,7 +80,7 @@ export function spawnShell(
       listener = undefined;
       resolve();
     };
-    child.on("error", (error) => end(`${program} could not start: ${causeOf(error)}`));
+    child.on("error", (error) => end(`${child.spawnfile} could not start: ${causeOf(error)}`));
     child.on("close", (code, signal) => end(signal ? `signal ${signal}` : `exit code ${code}`));
   });
   child.on("exit", () => {
@@ -90,12 +90,6 @@ export function spawnShell(
 
   // A pipe breaks only when the shell has ended, which `close` reports.
   for (const pipe of pipes) pipe?.on("error", () => {});
-  if (control) {
-    launch.handshake?.serve(wrapperPipes).catch((error) => {
-      listener?.onData("stderr", Buffer.from(causeOf(error)));
-      kill();
-    });
-  }
   stdout?.on("data", (chunk: Buffer) => listener?.onData("stdout", chunk));
   stderr?.on("data", (chunk: Buffer) => listener?.onData("stderr", chunk));
   control?.setEncoding("utf8").on("data", (text: string) => {

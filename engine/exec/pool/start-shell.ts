@@ -7,7 +7,7 @@ export type ShellSpec = {
   /** Shells with the same key can stand in for each other. */
   readonly key: string;
   readonly bash: string;
-  readonly env: Readonly<Record<string, string>>;
+  env(): Readonly<Record<string, string>>;
   launch(): Launch;
 };
 
@@ -20,8 +20,8 @@ export function startShell(spec: ShellSpec): Promise<Started> {
   let shell: ShellProcess;
   try {
     const launch = spec.launch();
-    const argv = [...launch.wrapper, spec.bash, ...DRIVER.args, launch.scratch, ...launch.probes];
-    shell = spawnShell(argv, launch, { ...spec.env, ...DRIVER.env });
+    const argv = [spec.bash, ...DRIVER.args, launch.scratch, ...launch.probes];
+    shell = spawnShell(argv, launch, { ...spec.env(), ...DRIVER.env });
   } catch (error) {
     return Promise.resolve({ failure: messageOf(error) });
   }

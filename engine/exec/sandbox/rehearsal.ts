@@ -1,6 +1,5 @@
 import { readFileSync } from "node:fs";
 import { isAbsolute, join } from "node:path";
-import { bash } from "../bash-text.ts";
 import { type Environment, inspect, isWithin, outermost } from "../locations.ts";
 
 /** Where tools under test expect to write. An overlay keeps what is cached there in sight, since nothing can be fetched. */
@@ -9,9 +8,10 @@ const HOME_CACHES = [".cache", ".npm", ".cargo", ".gradle", ".m2", "go", ".bun",
 const CACHE_VARIABLES = ["XDG_CACHE_HOME", "npm_config_cache", "CARGO_HOME", "CARGO_TARGET_DIR", "GOCACHE"];
 
 /** Gives a cache that got no overlay a private folder instead. */
-export const REHEARSAL_SETUP = bash`
-[[ -w \${XDG_CACHE_HOME:-$HOME/.cache} ]] || export XDG_CACHE_HOME=$__scratch/cache
-[[ -w \${npm_config_cache:-$HOME/.npm} ]] || export npm_config_cache=$__scratch/npm`;
+export const REHEARSAL_SETUP = [
+  "[[ -w ${XDG_CACHE_HOME:-$HOME/.cache} ]] || export XDG_CACHE_HOME=$__scratch/cache",
+  "[[ -w ${npm_config_cache:-$HOME/.npm} ]] || export npm_config_cache=$__scratch/npm",
+];
 
 export function rehearsalNotes(exit: number): string[] {
   const rehearsed = "Rehearsed in a throwaway overlay of the project: whatever it wrote is gone.";

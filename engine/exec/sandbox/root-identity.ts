@@ -1,5 +1,6 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import type { Socket } from "node:net";
+import type { Analysis } from "../../shell/analysis.ts";
 import { inspect } from "../locations.ts";
 
 /*
@@ -13,8 +14,8 @@ let privileged: boolean | undefined;
 
 /** Root in a container often lacks these capabilities, and is then treated as any other user. */
 export function isFullRoot(): boolean {
-  if (process.getuid?.() !== 0 || !inspect("/proc/self/status")) return false;
   if (privileged === undefined) {
+    if (process.getuid?.() !== 0 || !inspect("/proc/self/status")) return false;
     const effective = BigInt(`0x${/^CapEff:\s*(\w+)/m.exec(readFileSync("/proc/self/status", "utf8"))?.[1] ?? 0}`);
     privileged = Object.values(CAPABILITIES).every((bit) => (effective >> bit) & 1n);
   }
@@ -43,4 +44,12 @@ export function mapEveryId(info: Socket, block: Socket): Promise<void> {
     info.destroy();
     block.end("1", () => block.destroy());
   });
+}
+
+/** Says so when a command's answer may hold the stand-in for an id that is not mapped. */
+export function ownerNotes({ commands }: Analysis, output: string): string[] {
+  const showsOwners = commands.some(({ program }) => /^(ps|top|ls|stat|find|id)$/.test(program ?? ""));
+  if (!showsOwners || process.platform !== "linux" || isFullRoot() || !/\b(nobody|nogroup|65534)\b/.test(output))
+    return [];
+  return ["In the sandbox, every other user and group shows as nobody or nogroup (65534)."];
 }
