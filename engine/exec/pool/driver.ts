@@ -113,5 +113,7 @@ export type Operation = {
 
 /** Bash reads a pipe one byte at a time, so this is kept short. */
 export function operationCode({ cwd, setup, command, reuseShell }: Operation): string {
-  return [`__enter ${quote(cwd)}${reuseShell ? "" : " last"}`, ...setup, `eval ${quote(command)}`].join(";");
+  // A newline written out would move the line numbers on.
+  const oneLine = quote(command).replaceAll("\n", () => "'$'\\n''");
+  return [`__enter ${quote(cwd)}${reuseShell ? "" : " last"}`, ...setup, `eval ${oneLine}`].join(";");
 }
