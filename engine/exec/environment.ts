@@ -1,10 +1,12 @@
 import { delimiter, dirname, join } from "node:path";
 import type { SimpleCommand } from "../shell/analysis.ts";
-import { absoluteEntries, type Environment, findProgram } from "./locations.ts";
+import { absoluteEntries, type Environment, findProgram, isWithin } from "./locations.ts";
 
 export type Login = NonNullable<NonNullable<SimpleCommand["network"]>["login"]>;
 
 const DEFAULT_PATH = "/usr/local/bin:/usr/bin:/bin:/usr/sbin:/sbin";
+
+const PACKAGE_PROGRAMS = /[\\/]node_modules[\\/]\.bin[\\/]?$/;
 
 /** Variables that make bash run code at its start, or change what a command line means. */
 const SHELL_SETTING =
@@ -44,24 +46,38 @@ function isWithheld(name: string, { logins, isForeign }: EnvironmentNeeds): bool
   return !isForeign && LOGIN_VARIABLES.some(({ login, names }) => names.test(name) && !logins.includes(login));
 }
 
-/** Where a read finds its programs. `npm run` puts a project's own on the `PATH`, and those are left out. */
-export function programFolders(env: Environment): string[] {
-  const folders = absoluteEntries(env.PATH ?? env.Path).filter(
-    (entry) => !/[\\/]node_modules[\\/]\.bin[\\/]?$/.test(entry),
-  );
+function pathOf(env: Environment): string[] {
+  const folders = absoluteEntries(env.PATH ?? env.Path);
   return folders.length > 0 ? folders : absoluteEntries(DEFAULT_PATH);
 }
 
+/**
+ * Where a read in `root` finds its programs. `npm run` puts the packages of a project and of the folders above it on
+ * the PATH, and those are left out.
+ */
+export function programFolders(env: Environment, root: string): string[] {
+  return pathOf(env).filter((folder) => {
+    if (!PACKAGE_PROGRAMS.test(folder)) return true;
+    const owner = dirname(dirname(folder));
+    return owner === env.HOME || !(isWithin(root, owner) || isWithin(owner, root));
+  });
+}
+
+/** A program that predexec itself starts. No package may supply it. */
+export function findOwnProgram(name: string, env: Environment): string | undefined {
+  const folders = pathOf(env).filter((folder) => !PACKAGE_PROGRAMS.test(folder));
+  return findProgram(name, folders);
+}
+
 export function findBash(env: Environment): string | undefined {
-  const folders = programFolders(env);
-  if (process.platform !== "win32") return findProgram("bash", folders);
+  if (process.platform !== "win32") return findOwnProgram("bash", env);
   // The bash.exe on the PATH of Windows starts another system. Git's own lies beside the folder of git.exe.
-  const git = findProgram("git.exe", folders);
+  const git = findOwnProgram("git.exe", env);
   return git && findProgram("bash.exe", [join(dirname(git), "..", "bin"), join(dirname(git), "..", "..", "bin")]);
 }
 
 /** The environment of a command: the user's own, less what runs code, what is secret and what is relative. */
-export function commandEnvironment(env: Environment, needs: EnvironmentNeeds): Record<string, string> {
+export function commandEnvironment(env: Environment, root: string, needs: EnvironmentNeeds): Record<string, string> {
   const kept: Record<string, string> = {};
   for (const [name, value] of Object.entries(env)) {
     if (value === undefined || value.startsWith("() {") || SHELL_SETTING.test(name) || name === "Path") continue;
@@ -69,8 +85,8 @@ export function commandEnvironment(env: Environment, needs: EnvironmentNeeds): R
     const text = SEARCH_LISTS.includes(name) && !needs.isScript ? absoluteEntries(value).join(delimiter) : value;
     if (text !== "" || value === "") kept[name] = text;
   }
-  const folders = needs.isScript ? absoluteEntries(env.PATH) : [];
-  return { ...kept, ...UNATTENDED, PATH: (folders.length > 0 ? folders : programFolders(env)).join(delimiter) };
+  const folders = needs.isScript ? pathOf(env) : programFolders(env, root);
+  return { ...kept, ...UNATTENDED, PATH: folders.join(delimiter) || DEFAULT_PATH };
 }
 
 /** The variables that `command` names and does not get, so that an empty answer is not taken at face value. */

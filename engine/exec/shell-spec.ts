@@ -74,9 +74,9 @@ export function shellSpec(site: Site, { bash, backend, needs, overlays }: SpecOp
   const hidden = site.hidden.filter(({ login }) => !login || !needs.logins.includes(login)).map(({ path }) => path);
   const view = backend.name === "none" ? "" : [site.root, ...hidden].map(identityOf).join("");
   return {
-    key: JSON.stringify([backend.name, needs, overlays, env]) + view,
+    key: JSON.stringify([backend.name, site.root, needs, overlays, env]) + view,
     bash,
-    env: () => commandEnvironment(env, needs),
+    env: () => commandEnvironment(env, site.root, needs),
     launch: () =>
       backend.launch({
         hidden: resolveHidden(hidden),

@@ -78,7 +78,7 @@ export function namedBySettings(command: SimpleCommand, surroundings: Surroundin
 /** Why the command's program is a file of the project. A virtual environment that the user activated is theirs. */
 export function suppliedByProject({ program, words }: SimpleCommand, { root, env }: Surroundings): string | undefined {
   if (!program || words[0]?.value !== program) return undefined;
-  const folders = programFolders(env);
+  const folders = programFolders(env, root);
   if (!folders.some((folder) => isWithin(root, folder))) return undefined;
   const path = findProgram(program, folders);
   if (!path || !isWithin(root, path)) return undefined;

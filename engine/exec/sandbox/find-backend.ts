@@ -1,4 +1,4 @@
-import { programFolders } from "../environment.ts";
+import { findOwnProgram } from "../environment.ts";
 import { type Environment, findProgram } from "../locations.ts";
 import type { Backend } from "./backend.ts";
 import { bubblewrap } from "./bubblewrap.ts";
@@ -19,6 +19,6 @@ export function findBackend(env: Environment, bash: string): Backend | { readonl
   }
   if (process.platform !== "linux") return { reason: `predexec has no sandbox for ${process.platform}` };
   if (!canFilterSockets()) return { reason: `predexec has no sandbox for ${process.arch} processors` };
-  const program = findProgram("bwrap", programFolders(env));
+  const program = findOwnProgram("bwrap", env);
   return program ? bubblewrap(program, bash) : { reason: "bubblewrap (bwrap) is not installed" };
 }
