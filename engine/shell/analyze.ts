@@ -1,0 +1,28 @@
+import type { Analysis, AnalyzeOptions } from "./analysis.ts";
+import { LimitError, type Line, openLine, stop } from "./syntax/line.ts";
+import { walkSource } from "./syntax/statements.ts";
+import { opaque } from "./verdict.ts";
+
+/** Lists what a line of bash would run, and gives its effect. It touches no file, and what it cannot prove stops. */
+export function analyzeCommand(command: string, options: AnalyzeOptions = {}): Analysis {
+  const line = openLine(options);
+  try {
+    walkSource(line, command, { depth: 0, boundText: options.boundText });
+  } catch (error) {
+    if (!(error instanceof LimitError || error instanceof RangeError)) throw error;
+    line.isParsed = false;
+    stop(line, opaque(error instanceof LimitError ? error.message : "the command is nested too deeply"));
+  }
+  return conclude(line);
+}
+
+function conclude({ fault, commands, isParsed, isComplete }: Line): Analysis {
+  const isAllowed = commands.some((command) => command.allowedBy);
+  const harmless = isAllowed ? "every part of it reads, or is allowed by your settings" : "every part of it only reads";
+  const analysis = { effect: fault.effect, reason: fault.reason ?? harmless, commands, isParsed, isComplete };
+  if (fault.entry === undefined) return analysis;
+  return {
+    ...analysis,
+    allowWith: { setting: fault.runsScript ? "allowScripts" : "readOnlyHeads", program: fault.entry },
+  };
+}

@@ -1,0 +1,76 @@
+import type { ShellWord } from "../analysis.ts";
+import { hasOption, optionValues } from "../options.ts";
+import { type Call, READS, unproven, type Verdict, writes } from "../verdict.ts";
+import { knownPrefix, literalWord, named } from "../words.ts";
+import { judgeRow, type Reader, type Table, usesAny } from "./reader.ts";
+
+const TAR: Reader = {
+  options: `-tvxOzjJa --list --verbose --extract --get --to-stdout --gzip --gunzip --bzip2 --xz --zstd --auto-compress
+    --wildcards --exclude= --strip-components= --full-time --numeric-owner --force-local -C= --directory=`,
+  writes:
+    "-cruA -g= --create --append --update --concatenate --delete --remove-files --index-file= --listed-incremental=",
+  runs: "-I= -F= --use-compress-program= --to-command= --checkpoint-action= --info-script= --rsh-command= --rmt-command=",
+  files: "-f= --file=",
+  check: (parsed, { name }) => {
+    const extracts = hasOption(parsed, "-x", "--extract", "--get");
+    if (extracts && !hasOption(parsed, "-O", "--to-stdout")) return writes(`${named(`${name} -x`)} writes files`);
+    const remote = optionValues(parsed, "-f", "--file").find(mayBeRemote);
+    return remote ? unproven(`tar could take ${named(remote.text)} for a file on another machine`) : READS;
+  },
+};
+
+/** A colon before any slash makes `HOST:FILE`, for which tar starts a remote shell. */
+function mayBeRemote(word: ShellWord): boolean {
+  if (word.value !== undefined) return /^[^/]*:/.test(word.value);
+  return !/^[^:]*\//.test(knownPrefix(word)) && word.pieces?.[0]?.kind !== "home";
+}
+
+/** In `tar tzf FILE` the first word is a bundle, and its letters take their values from the words that follow. */
+function judgeTar(call: Call): Verdict {
+  const [first, ...rest] = call.args;
+  if (!first?.value || first.value.startsWith("-")) {
+    return first && first.value === undefined
+      ? unproven("the first argument of `tar` is computed")
+      : judgeRow(TAR, call);
+  }
+  const options = [...first.value].flatMap((letter): ShellWord[] => [
+    literalWord(`-${letter}`),
+    ...rest.splice(0, "fCIFg".includes(letter) ? 1 : 0),
+  ]);
+  return judgeRow(TAR, { ...call, args: [...options, ...rest] });
+}
+
+const TO_OUTPUT = "-c -l -t --stdout --to-stdout --list --test";
+
+export const ARCHIVES: Table = {
+  "tar gtar bsdtar": judgeTar,
+  "gzip gunzip bzip2 bunzip2 xz unxz zstd unzstd": {
+    style: "exact",
+    options: `-123456789dfkqv ${TO_OUTPUT} --decompress --uncompress --force --keep --quiet --verbose`,
+    writes: "-o= --rm",
+    operands: "content",
+    check: (parsed, { name }) =>
+      usesAny(parsed, TO_OUTPUT) || parsed.operands.length === 0
+        ? READS
+        : writes(`${named(name)} replaces its files, unless \`-c\` is given`),
+  },
+  "zcat gzcat bzcat xzcat zstdcat": { style: "exact", options: "-fq", operands: "content" },
+  zgrep: {
+    style: "exact",
+    options: "-acEFhHilnoqsvwx -A= -B= -C= -e= -m=",
+    operands: "content",
+    patternUnless: "-e",
+  },
+  unzip: {
+    style: "exact",
+    options: "-1clpqtvzZ",
+    writes: "-d= -fjnouT",
+    operands: "content",
+    check: (_, { args }) =>
+      // Options count only before the archive, and `--l` takes one back.
+      /^-q*[clptvzZ]/.test(args[0]?.value ?? "") && !args.some((word) => word.value?.startsWith("--"))
+        ? READS
+        : writes("`unzip` writes files, unless `-l` or `-p` comes first"),
+  },
+  zipinfo: { open: true, operands: "content" },
+};

@@ -1,0 +1,113 @@
+import type { ShellWord } from "../analysis.ts";
+import { optionSyntax, optionValues, parseOptions } from "../options.ts";
+import { judgeVariable } from "../variables.ts";
+import {
+  type Call,
+  mayBecomeOption,
+  opaque,
+  READS,
+  stronger,
+  unknownOption,
+  unproven,
+  type Verdict,
+} from "../verdict.ts";
+import { dropPrefix, knownPrefix, literalWord, mayBeOption, named, wordFrom } from "../words.ts";
+import type { Table } from "./reader.ts";
+import { judgeTest } from "./test.ts";
+
+export const BUILTINS: Table = {
+  ": true false echo pwd type exit break continue wait times dirs popd help jobs": judgeInert,
+  "cd pushd": { open: true, operands: "names" },
+  "test [": judgeTest,
+  printf: judgePrintf,
+  "read mapfile readarray": judgeRead,
+  export: judgeExport,
+  unset: ({ args }) => judgeNames(args.filter((word) => word.value !== "-v")),
+  set: judgeSet,
+  "umask ulimit": { options: "-aHSpnsuvcfm", maxOperands: 0 },
+  "alias shopt hash": ({ name, args }) =>
+    args.length === 0 ? READS : opaque(`${named(name)} changes how bash reads commands`),
+  "declare typeset local readonly": ({ name, args }) =>
+    args.length === 1 && /^-[pxfF]$/.test(args[0]?.value ?? "")
+      ? READS
+      : unproven(`${named(name)} can make bash evaluate a value (use a plain assignment)`),
+  "let trap enable bind complete compgen fc getopts shift": ({ name }) =>
+    opaque(`${named(name)} can run commands or change the shell`),
+  "source .": ({ name, args }) => ({
+    ...unproven(`${named(`${name} ${args[0]?.text ?? ""}`)} runs a script in the shell`),
+    entry: `${name} ${args[0]?.value ?? ""}`.trim(),
+    runsScript: true,
+  }),
+};
+
+/** `wait -p` sets a variable and `jobs -x` runs a command. The others take no option that matters. */
+function judgeInert({ name, args }: Call): Verdict {
+  const option = name === "wait" || name === "jobs" ? args.find(mayBeOption) : undefined;
+  return option ? unknownOption(name, option.text) : READS;
+}
+
+/** `-v` and `%n` assign to a variable. */
+function judgePrintf({ name, args }: Call): Verdict {
+  const [format, ...values] = args[0]?.value === "--" ? args.slice(1) : args;
+  if (!format) return READS;
+  if (format === args[0] && knownPrefix(format).startsWith("-v")) return opaque("`printf -v` assigns to a variable");
+  if (format.value === undefined) {
+    const isAlone = values.length === 0 && !format.isMany && !mayBeOption(format);
+    return isAlone ? READS : opaque(`the format of ${named(name)}, ${named(format.text)}, is computed (use \`%s\`)`);
+  }
+  return /%[^a-zA-Z%]*[hjlLtz]*n/.test(format.value.replaceAll("%%", ""))
+    ? opaque("`%n` assigns to a variable")
+    : READS;
+}
+
+const READ_SYNTAX = optionSyntax("-rs -a= -d= -n= -N= -p= -t= -u=", { stopsAtOperand: true });
+const MAPFILE_SYNTAX = optionSyntax("-t -d= -n= -s= -u=", { stopsAtOperand: true });
+
+function parseRead(name: string, args: readonly ShellWord[]) {
+  return parseOptions(args, name === "read" ? READ_SYNTAX : MAPFILE_SYNTAX);
+}
+
+/** The variables that `read` or `mapfile` sets. */
+export function variablesRead(name: string, args: readonly ShellWord[]): ShellWord[] {
+  const parsed = parseRead(name, args);
+  return [literalWord(name === "read" ? "REPLY" : "MAPFILE"), ...optionValues(parsed, "-a"), ...parsed.operands];
+}
+
+function judgeRead({ name, args }: Call): Verdict {
+  const { options, unsure } = parseRead(name, args);
+  const unknown = options.find((option) => !option.isKnown);
+  if (unknown) return { ...unknownOption(name, unknown.name), isOpaque: true };
+  if (unsure) return mayBecomeOption(name, unsure);
+  return judgeNames(variablesRead(name, args).filter((word) => word.value !== "_"));
+}
+
+function judgeNames(names: readonly ShellWord[]): Verdict {
+  return names.map((word) => judgeVariable(word.value ?? `$${word.text}`, undefined, false)).reduce(stronger, READS);
+}
+
+/** The `NAME` and `NAME=value` arguments of `export` and its kin. A computed name is given with a `$` before it. */
+export function declarations(args: readonly ShellWord[]): { name: string; value?: ShellWord }[] {
+  return args.map((word) => {
+    const equals = knownPrefix(word).indexOf("=");
+    if (equals < 0 || word.isMany) return { name: word.value ?? `$${word.text}` };
+    const { value = "", pieces = [{ kind: "text", text: value }] } = dropPrefix(word, equals + 1);
+    return {
+      name: knownPrefix(word).slice(0, equals),
+      value: { ...wordFrom(word.text, pieces), isBound: word.isBound },
+    };
+  });
+}
+
+function judgeExport({ args }: Call): Verdict {
+  const declared = declarations(args.filter((word) => word.value !== "-p"));
+  return declared.map(({ name, value }) => judgeVariable(name, value, true)).reduce(stronger, READS);
+}
+
+/** Only the settings that leave the meaning of words as it is. */
+function judgeSet({ args }: Call): Verdict {
+  const text = args.map((word) => ` ${word.value ?? "?"}`).join("");
+  const isPlain = /^(?: [-+](?:[euxvE]+|[euxvE]*o (?:pipefail|errexit|nounset|xtrace|verbose)))*(?: [-+]o)?$/.test(
+    text,
+  );
+  return isPlain ? READS : opaque(`${named(`set${text}`)} changes how bash reads commands`);
+}

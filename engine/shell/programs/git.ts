@@ -1,0 +1,51 @@
+import type { PathOperand, ShellWord } from "../analysis.ts";
+import { hasOption, optionSyntax, optionValues, parseOptions } from "../options.ts";
+import { type Call, mayBecomeOption, stronger, unknownOption, unproven, type Verdict } from "../verdict.ts";
+import { literalWord, NAMES, named, pathOperand, within } from "../words.ts";
+import { GIT_VERBS } from "./git-verbs.ts";
+import { judgeRow, type Table } from "./reader.ts";
+
+export const GIT: Table = { git: judgeGit };
+
+const GLOBAL_OPTIONS = optionSyntax(
+  `-P -C= -c= --no-pager --no-optional-locks --no-replace-objects --literal-pathspecs --no-advice --no-lazy-fetch
+   --version --help --exec-path --git-dir= --work-tree=`,
+  { stopsAtOperand: true },
+);
+
+/** Settings that change only how git prints. */
+const HARMLESS_SETTING =
+  /^(?:(?:color\.[\w.]+|advice\.\w+|core\.(?:quotepath|abbrev)|log\.(?:date|decorate)|diff\.(?:renames|renamelimit|noprefix|algorithm|context|mnemonicprefix)|status\.(?:showuntrackedfiles|short|relativepaths)|grep\.\w+)(?:=[\w -]*)?|core\.pager=(?:cat)?|(?:pager\.\w+|core\.fsmonitor)=false)$/i;
+
+function judgeGit(call: Call): Verdict {
+  const parsed = parseOptions(call.args, GLOBAL_OPTIONS);
+  const verdict = judgeRow(GIT_VERBS, { ...call, args: parsed.operands });
+  const unknown = parsed.options.find(({ name, value, isKnown }) => !isKnown || (name === "--exec-path" && value));
+  if (unknown) return stronger(unknownOption("git", unknown.name), verdict);
+  const setting = optionValues(parsed, "-c").find((word) => !HARMLESS_SETTING.test(word.value ?? ""));
+  if (setting) return stronger(unproven(`${named(`git -c ${setting.text}`)} can make git run a program`), verdict);
+  if (parsed.unsure) return stronger(mayBecomeOption("git", parsed.unsure), verdict);
+  if (hasOption(parsed, "--git-dir", "--work-tree")) {
+    return stronger(
+      unproven("`--git-dir` and `--work-tree` can pair any settings with any files (use `git -C`)"),
+      verdict,
+    );
+  }
+  if (hasOption(parsed, "--help") && parsed.operands.length > 0) return unproven("`git --help VERB` starts a viewer");
+  const folders = optionValues(parsed, "-C");
+  if (folders.length === 0 || verdict.effect !== "read") return verdict;
+  const folder = folders.reduce(within);
+  const paths = (verdict.paths ?? []).map((path) => below(folder, path));
+  return { ...verdict, paths: [pathOperand(folder, NAMES), ...paths] };
+}
+
+function below(folder: ShellWord, operand: PathOperand): PathOperand {
+  const { text, reads, recursive, trackedOnly } = operand;
+  const access = { reads, recursive, ...(trackedOnly && { trackedOnly }) };
+  if (operand.kind === "data") return operand;
+  const path = operand.kind === "literal" ? operand.path : operand.pattern;
+  if (/^[/~]/.test(path)) return operand;
+  const word: ShellWord =
+    operand.kind === "literal" ? literalWord(path) : { text, pieces: [{ kind: "wildcard", text: path }] };
+  return { ...pathOperand(within(folder, word), access), text };
+}

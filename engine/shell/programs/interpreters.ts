@@ -1,0 +1,3 @@
+import type { Table } from "./reader.ts";
+
+export const INTERPRETERS: Table = {};

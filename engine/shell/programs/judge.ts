@@ -1,0 +1,77 @@
+import type { ShellWord } from "../analysis.ts";
+import { type Call, READS, unproven, type Verdict } from "../verdict.ts";
+import { named, piecesOf } from "../words.ts";
+import { ARCHIVES } from "./archives.ts";
+import { BUILTINS } from "./builtins.ts";
+import { CONTAINERS } from "./containers.ts";
+import { FILE_TOOLS } from "./file-tools.ts";
+import { GH } from "./gh.ts";
+import { GIT } from "./git.ts";
+import { INTERPRETERS } from "./interpreters.ts";
+import { JAVASCRIPT_PACKAGES } from "./javascript-packages.ts";
+import { NETWORK_TOOLS } from "./network-tools.ts";
+import { indexTable, judgeRow, runsCode, type Table } from "./reader.ts";
+import { SEARCH_TOOLS } from "./search-tools.ts";
+import { SHELLS } from "./shells.ts";
+import { STOPPERS } from "./stoppers.ts";
+import { SYSTEM_TOOLS } from "./system-tools.ts";
+import { TEXT_TOOLS } from "./text-tools.ts";
+import { TOOLCHAINS } from "./toolchains.ts";
+import { asksVersion } from "./versions.ts";
+import { WRAPPERS } from "./wrappers.ts";
+
+export const TABLES: readonly Table[] = [
+  BUILTINS,
+  WRAPPERS,
+  SHELLS,
+  TEXT_TOOLS,
+  SEARCH_TOOLS,
+  FILE_TOOLS,
+  ARCHIVES,
+  SYSTEM_TOOLS,
+  NETWORK_TOOLS,
+  GIT,
+  GH,
+  JAVASCRIPT_PACKAGES,
+  TOOLCHAINS,
+  CONTAINERS,
+  INTERPRETERS,
+  STOPPERS,
+];
+
+const ROWS = new Map(TABLES.flatMap((table) => [...indexTable(table)]));
+
+const SYSTEM_FOLDER = /^(?:\/usr(?:\/local)?|\/opt\/homebrew)?\/s?bin\/(?=[^/]+$)/;
+
+/** The program that a command's first word names. Any path outside the system folders is kept as it is. */
+export function programName(head: ShellWord): string | undefined {
+  if (head.value !== undefined) return head.value.replace(SYSTEM_FOLDER, "");
+  const [home, rest, more] = piecesOf(head);
+  return home?.kind === "home" && rest?.kind === "text" && !more ? `~${rest.text}` : undefined;
+}
+
+export function judgeProgram(call: Call): Verdict {
+  const { name } = call;
+  if (asksVersion(call)) return READS;
+  const row = ROWS.get(name) ?? ROWS.get(name.replace(/^(python|pip)3\.\d+$/, "$13"));
+  if (row) return withoutLeaks(judgeRow(row, call), call);
+  const verdict = runsCode(call);
+  if (verdict.effect === "write" || name.includes("/")) return verdict;
+  return { ...unproven(`${named(name)} is not a known read-only program`), entry: name };
+}
+
+/** A request can carry out whatever its arguments hold, so they must be the plan's own text. */
+function withoutLeaks(verdict: Verdict, call: Call): Verdict {
+  const data = verdict.network && call.args.find(holdsData);
+  return data
+    ? unproven(`${named(data.text)} is data, which ${named(call.name)} could send over the network`)
+    : verdict;
+}
+
+/** The `?` of an unquoted URL is a wildcard to bash, but it can stand for no more than one character of a name. */
+function holdsData(word: ShellWord): boolean {
+  return (
+    word.isBound === true ||
+    piecesOf(word).some((piece) => piece.kind === "data" || (piece.text === "*" && piece.kind === "wildcard"))
+  );
+}

@@ -1,0 +1,107 @@
+import { optionValues } from "../options.ts";
+import { opaque, READS, stronger, unproven, type Verdict, writes } from "../verdict.ts";
+import { named, piecesOf } from "../words.ts";
+import type { Reader } from "./reader.ts";
+
+export const SED: Reader = {
+  options: `-nErsuz -e= --quiet --silent --regexp-extended --separate --unbuffered --null-data --posix --debug --sandbox
+    --expression= --line-length=`,
+  writes: "-i=? -I=? --in-place=?",
+  runs: "-f= --file=",
+  operands: "content",
+  patternUnless: "-e --expression",
+  check: (parsed) => {
+    const given = optionValues(parsed, "-e", "--expression");
+    const code = given.length > 0 ? given : parsed.operands.slice(0, 1);
+    const verdicts = code.map((word) => {
+      // The digits of a computed integer mean the same to sed as any others.
+      const texts = piecesOf(word).map((piece) => {
+        if (piece.kind === "data") return piece.shape === "integer" ? "1" : undefined;
+        return piece.kind === "text" ? piece.text : undefined;
+      });
+      return texts.includes(undefined)
+        ? opaque(`the sed program ${named(word.text)} is computed`)
+        : judgeSed(texts.join(""));
+    });
+    return { ...verdicts.reduce(stronger, READS), code };
+  },
+};
+
+const BLANKS = /[ \t]*/y;
+const BETWEEN_COMMANDS = /[\s;]*/y;
+const LINE_NUMBER = /\d+(?:~\d+)?|\$|[+~]\d+/y;
+const END_OF_COMMAND = /[ \t]*(?:$|(?=[;\n}#]))/y;
+const REST_OF_LINE = /[^\n]*/y;
+/** The text of `a`, `i` and `c`. One that ends in a backslash would swallow the next `-e`, and is refused. */
+const TEXT = /(?:[^\\\n]|\\[\s\S])*(?:$|\n)/y;
+const LABEL = /[ \t]*[\w.-]*[ \t]*(?:$|(?=[;\n}]))/y;
+
+/** Reads a sed program as far as is needed to find `w`, `e` and `r`. What GNU and BSD sed read differently stops. */
+function judgeSed(program: string): Verdict {
+  let at = 0;
+  const unreadable = () => unproven(`the sed program ${named(program)} cannot be shown to only read`);
+
+  function take(pattern: RegExp): string | undefined {
+    pattern.lastIndex = at;
+    const text = pattern.exec(program)?.[0];
+    at += text?.length ?? 0;
+    return text;
+  }
+
+  /** Moves past the next unescaped `delimiter`. In a regex, one inside brackets does not count. */
+  function takeUntil(delimiter: string | undefined, isRegex: boolean): boolean {
+    if (delimiter === undefined || /[\n\\[\]]|[^ -~]/.test(delimiter)) return false;
+    while (at < program.length && program[at] !== "\n") {
+      const char = program[at++];
+      if (char === delimiter) return true;
+      if (char === "\\") at++;
+      else if (char === "[" && isRegex && !takeBracket(delimiter)) return false;
+    }
+    return false;
+  }
+
+  /** Busybox ends a regex at a delimiter in brackets, so what follows must be harmless read either way. */
+  function takeBracket(delimiter: string): boolean {
+    const bracket = take(/\^?\]?(?:\[:\w+:\]|\[(?![:.=])|[^[\]\n])*\]/y);
+    return (
+      bracket !== undefined && !(bracket.includes(delimiter) && /[wWe]/.test(bracket.slice(bracket.indexOf(delimiter))))
+    );
+  }
+
+  function takeAddress(): boolean {
+    if (take(LINE_NUMBER) !== undefined) return true;
+    if (program[at] !== "/" && program[at] !== "\\") return true;
+    if (program[at] === "\\") at++;
+    return takeUntil(program[at++], true) && take(/[IM]*/y) !== undefined;
+  }
+
+  function takeCommand(): Verdict | undefined {
+    const command = program[at++] ?? "";
+    if (command === "w" || command === "W") return writes(`the sed command ${named(command)} writes a file`);
+    if (command === "e") return opaque("the sed command `e` runs a program");
+    if (command === "r" || command === "R") return unproven(`the sed command ${named(command)} reads a further file`);
+    if (command === "{") return undefined;
+    if (command === "s" || command === "y") {
+      const delimiter = program[at++];
+      if (!takeUntil(delimiter, command === "s") || !takeUntil(delimiter, false)) return unreadable();
+      take(/[gpiImM\d \t]*/y);
+      if (program[at] === "w") return writes("the `w` flag of sed's `s` writes a file");
+      if (program[at] === "e") return opaque("the `e` flag of sed's `s` runs a program");
+    } else if (command === "#") take(REST_OF_LINE);
+    else if (/[aic]/.test(command)) return take(TEXT) === undefined ? unreadable() : undefined;
+    else if (/[:btT]/.test(command)) return take(LABEL) === undefined ? unreadable() : undefined;
+    else if (/[qQl]/.test(command)) take(/[ \t]*\d*/y);
+    else if (!/[}=dDFgGhHnNpPxz]/.test(command)) return unreadable();
+    return take(END_OF_COMMAND) === undefined ? unreadable() : undefined;
+  }
+
+  for (take(BETWEEN_COMMANDS); at < program.length; take(BETWEEN_COMMANDS)) {
+    if (!takeAddress()) return unreadable();
+    if (take(/[ \t]*,[ \t]*/y) !== undefined && !takeAddress()) return unreadable();
+    take(/[ \t]*!*/y);
+    take(BLANKS);
+    const fault = takeCommand();
+    if (fault) return fault;
+  }
+  return READS;
+}

@@ -1,0 +1,111 @@
+import { READS, unproven, writes } from "../verdict.ts";
+import { named } from "../words.ts";
+import { judgeAwk } from "./awk.ts";
+import { JQ, YQ } from "./jq.ts";
+import type { Table } from "./reader.ts";
+import { SED } from "./sed.ts";
+
+/** Filters: they read their operands or standard input, and print. */
+export const TEXT_TOOLS: Table = {
+  "cat rev sum": { open: true, operands: "content" },
+  tac: { open: true, options: "-s= --separator=", operands: "content" },
+  "head tail": { open: true, options: "-n= -c= --lines= --bytes= --pid= --sleep-interval=", operands: "content" },
+  nl: { open: true, options: "-b= -d= -f= -h= -i= -l= -n= -s= -v= -w=", operands: "content" },
+  wc: { open: true, lists: "--files0-from=", operands: "content" },
+  cut: { open: true, options: "-b= -c= -d= -f= --bytes= --characters= --delimiter= --fields=", operands: "content" },
+  paste: { open: true, options: "-d= --delimiters=", operands: "content" },
+  join: { open: true, options: "-1= -2= -a= -e= -j= -o= -t= -v=", operands: "content" },
+  "comm cmp pr tsort": { open: true, operands: "content" },
+  "fold fmt": { open: true, options: "-w= --width=", operands: "content" },
+  "expand unexpand": { open: true, options: "-t= --tabs=", operands: "content" },
+  column: { open: true, options: "-c= -s= -o= -N=", operands: "content" },
+  od: { open: true, options: "-A= -j= -N= -t=", operands: "content" },
+  "hexdump hd": { open: true, options: "-e= -n= -s=", files: "-f= --format-file=", operands: "content" },
+  "md5sum sha1sum sha224sum sha256sum sha384sum sha512sum b2sum cksum shasum md5": {
+    open: true,
+    options: "-a= --algorithm=",
+    lists: "-c --check",
+    operands: "content",
+  },
+  "tr seq expr factor numfmt basename dirname yes sleep cal": { open: true },
+  bc: { open: true, operands: "content" },
+  sort: {
+    options: `-bcCdfghiMmnRrsuVz -k= -t= -S= --ignore-leading-blanks --check=? --dictionary-order --ignore-case --debug
+      --general-numeric-sort --human-numeric-sort --ignore-nonprinting --month-sort --merge --numeric-sort --reverse
+      --random-sort --stable --unique --version-sort --zero-terminated --key= --field-separator= --buffer-size= --sort=
+      --parallel=`,
+    writes: "-o= -T= --output= --temporary-directory=",
+    runs: "--compress-program=",
+    files: "--random-source=",
+    lists: "--files0-from=",
+    operands: "content",
+  },
+  uniq: {
+    options: `-cdDiuz -f= -s= -w= --count --repeated --all-repeated=? --group=? --ignore-case --unique --zero-terminated
+      --skip-fields= --skip-chars= --check-chars=`,
+    operands: "content",
+    maxOperands: 1,
+  },
+  shuf: {
+    options: "-erz -i= -n= --echo --repeat --zero-terminated --input-range= --head-count=",
+    writes: "-o= --output=",
+    files: "--random-source=",
+    operands: "content",
+  },
+  "base64 base32": {
+    options: "-dDi -w= --decode --ignore-garbage --wrap=",
+    writes: "-o= --output=",
+    operands: "content",
+    maxOperands: 1,
+  },
+  xxd: {
+    style: "go",
+    options: `-a -b -C -d -e -E -i -p -ps -plain -r -u -c= -cols= -g= -l= -len= -o= -s= -seek= -n= -g1 -g2 -g4 -c8 -c16
+      -c32 -l16 -l32 -l64 -l128 -l256`,
+    operands: "content",
+    maxOperands: 1,
+  },
+  iconv: {
+    options: "-cls -f= -t= --from-code= --to-code= --list --silent",
+    writes: "-o= --output=",
+    operands: "content",
+  },
+  diff: {
+    options: `-0123456789abBcdeEinNpqrstTuwyZ -C= -D= -F= -I= -L= -S= -U= -W= -x= --brief --report-identical-files --normal
+      --context=? --unified=? --side-by-side --width= --left-column --suppress-common-lines --show-c-function --label=
+      --expand-tabs --initial-tab --recursive --no-dereference --new-file --exclude= --ignore-case --ignore-all-space
+      --ignore-space-change --ignore-trailing-space --ignore-blank-lines --ignore-matching-lines= --text --minimal
+      --strip-trailing-cr --color=? --line-format= --old-line-format= --new-line-format= --unchanged-line-format=
+      --changed-group-format= --unchanged-group-format= --old-group-format= --new-group-format= --paginate -l`,
+    open: true,
+    files: "-X= --exclude-from=",
+    operands: "content",
+    // Even without `-r`, it compares the files of two folders.
+    recursive: true,
+    follows: true,
+    check: ({ options }) => {
+      const other = options.find(({ name }) => /^--(?:fr|to)/.test(name));
+      return other ? unproven(`${named(`diff ${other.name}`)} is not followed (name both files as operands)`) : READS;
+    },
+  },
+  "less more": {
+    options: "-FNRSXrn",
+    writes: "-o= -O= --log-file= --LOG-FILE=",
+    operands: "content",
+    check: ({ operands }) => {
+      const command = operands.find((word) => word.value?.startsWith("+") ?? true);
+      return command ? unproven(`${named(command.text)} could be a command of the pager (use \`cat\`)`) : READS;
+    },
+  },
+  tee: {
+    options: "-aip --append",
+    check: ({ operands }) => {
+      const file = operands.find((word) => !/^\/dev\/(?:null|stdout|stderr)$/.test(word.value ?? ""));
+      return file ? writes(`\`tee\` writes ${named(file.text)}`) : READS;
+    },
+  },
+  "sed gsed": SED,
+  "awk gawk mawk nawk": judgeAwk,
+  jq: JQ,
+  yq: YQ,
+};

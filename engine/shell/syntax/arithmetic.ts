@@ -1,0 +1,100 @@
+import type { ArithmeticBinary, ArithmeticExpression, ArithmeticWord } from "unbash";
+import { isIdentifier, judgeVariable } from "../variables.ts";
+import { opaque, unproven } from "../verdict.ts";
+import { dataWord, named } from "../words.ts";
+import { substitute, walkHidden } from "./expand.ts";
+import { deeper, type Line, type Place, stop } from "./line.ts";
+import { lookUp } from "./parameters.ts";
+import { isInteger, joinValues, withVariable } from "./state.ts";
+
+type Context = {
+  readonly place: Place;
+  /** Set when the expression is sure to be evaluated, so that what it assigns is an integer afterwards. */
+  readonly isCertain?: boolean;
+};
+
+const NUMBER = /^(?:0|[1-9]\d*|0[0-7]+|0[xX][\da-fA-F]+)$/;
+const ASSIGNING = /^(?:[-+*/%&|^]|<<|>>)?=$/;
+
+/**
+ * Bash evaluates a variable's text as an expression, and runs any substitution in a subscript there. So every operand
+ * must be a number or a variable known to hold one. An error would skip the rest of its line, which the walk does not
+ * follow, so what may fail stops too.
+ */
+export function walkArithmetic(line: Line, node: ArithmeticExpression | undefined, context: Context): void {
+  const place = deeper(context.place);
+  switch (node?.type) {
+    case "ArithmeticWord":
+      walkOperand(line, node, place);
+      break;
+    case "ArithmeticGroup":
+      walkArithmetic(line, node.expression, { place });
+      break;
+    case "ArithmeticTernary":
+      for (const part of [node.test, node.consequent, node.alternate]) walkArithmetic(line, part, { place });
+      break;
+    case "ArithmeticUnary":
+      walkArithmetic(line, node.operand, { place });
+      if (node.operator === "++" || node.operator === "--") assign(line, node.operand, { place });
+      break;
+    case "ArithmeticBinary":
+      walkBinary(line, node, { ...context, place });
+      break;
+    case "ArithmeticCommandExpansion":
+      substitute(line, node, place);
+      refuseArithmetic(line, node.text);
+      break;
+    default:
+      stop(line, opaque("an arithmetic expression cannot be read"));
+  }
+}
+
+function walkBinary(line: Line, { operator, left, right }: ArithmeticBinary, context: Context): void {
+  const inner = operator === "," ? context : { place: context.place };
+  if (operator !== "=") walkArithmetic(line, left, inner);
+  walkArithmetic(line, right, inner);
+  if (ASSIGNING.test(operator)) assign(line, left, context);
+  const isPositive = right.type === "ArithmeticWord" && /^[1-9]\d{0,17}$/.test(knownText(line, right.value) ?? "");
+  if (/^(?:[/%]=?|\*\*)$/.test(operator) && !isPositive) {
+    stop(line, unproven(`${named(operator)} may fail unless a positive number follows it`));
+  }
+}
+
+function walkOperand(line: Line, node: ArithmeticWord, place: Place): void {
+  if (isIntegerText(line, node.value)) return;
+  walkHidden(line, node, place);
+  refuseArithmetic(line, node.value);
+}
+
+function assign(line: Line, target: ArithmeticExpression, { place, isCertain }: Context): void {
+  const name = place.source.slice(target.pos, target.end);
+  if (!isIdentifier(name)) {
+    walkHidden(line, target, place);
+    refuseArithmetic(line, name);
+    return;
+  }
+  stop(line, judgeVariable(name, undefined, false));
+  const result = dataWord(name, "integer");
+  line.state = withVariable(line.state, name, isCertain ? result : joinValues(result, line.state.variables.get(name)));
+}
+
+function variableIn(text: string): string | undefined {
+  const match = /^(?:([A-Za-z_]\w*)|\$([A-Za-z_]\w*|[\d?#$])|\$\{(\w+)\})$/.exec(text);
+  return match?.[1] ?? match?.[2] ?? match?.[3];
+}
+
+function knownText(line: Line, text: string): string | undefined {
+  const name = variableIn(text);
+  return name === undefined ? text : lookUp(line, name)?.value;
+}
+
+/** Whether source text, such as `3`, `i`, `"$i"` or `${#name}`, is an integer. */
+export function isIntegerText(line: Line, text: string): boolean {
+  if (NUMBER.test(text) || /^\$\{#\w+(?:\[[@*]\])?\}$/.test(text)) return true;
+  const name = variableIn(text);
+  return name !== undefined && isInteger(lookUp(line, name));
+}
+
+export function refuseArithmetic(line: Line, text: string): void {
+  stop(line, opaque(`${named(text)} is evaluated as arithmetic, where data can run commands`));
+}

@@ -1,0 +1,198 @@
+import { forEachChild, type HereDoc, type ParsedScript, type SyntaxNode, type Word, type WordPart } from "unbash";
+import { WALK_LIMITS } from "../../limits.ts";
+import type { DataPiece, ShellWord } from "../analysis.ts";
+import { outputShape } from "../programs/output-shape.ts";
+import { opaque, unproven } from "../verdict.ts";
+import { named, spellingOf } from "../words.ts";
+import { walkArithmetic } from "./arithmetic.ts";
+import { expandBraces } from "./braces.ts";
+import { type Atom, toFields, toValue, unknown } from "./fields.ts";
+import { ALL_BOUND, deeper, holdsBoundText, LimitError, type Line, type Place, spend, stop } from "./line.ts";
+import { expandParameter, expandVariable } from "./parameters.ts";
+import { inSubshell, refuseSyntax, walkScript } from "./statements.ts";
+
+/** One word being expanded. */
+export type Expansion = {
+  readonly line: Line;
+  readonly place: Place;
+  /** False for an assignment's value and the like, where even an unquoted expansion stays whole. */
+  readonly splits: boolean;
+  isBound: boolean;
+};
+
+const PLAIN = /^[^\\~{[*?$`'"(]*$/;
+const MAX_BRACE_WORDS = 1024;
+
+/** The arguments that a word of a command becomes. */
+export function expandWord(line: Line, word: Word, place: Place): ShellWord[] {
+  const expansion = begin(line, word, { place, splits: true });
+  const { text } = word;
+  if (PLAIN.test(text)) return [finish(expansion, { text, value: text })];
+  const parts = partsOf(word);
+  const choices = text.includes("{") ? braceChoices(expansion, parts) : [atomsOf(expansion, parts, false)];
+  spend(line, choices.length);
+  return choices.flatMap((atoms) => toFields(text, atoms)).map((field) => finish(expansion, field));
+}
+
+export function expandValue(line: Line, word: Word, place: Place): ShellWord {
+  const expansion = begin(line, word, { place, splits: false });
+  return finish(expansion, toValue(word.text, atomsOf(expansion, partsOf(word), false)));
+}
+
+export function expandHereDoc(line: Line, node: HereDoc, place: Place): ShellWord {
+  const { body, delimiter } = node;
+  if (!node.closing || !delimiter) refuseSyntax(line, "a heredoc is not closed");
+  const expansion: Expansion = { line, place, splits: false, isBound: holdsBoundText(place, body) };
+  // Bash joins continued lines before it looks for the delimiter or for a substitution.
+  if (!delimiter?.quoted && /(?:^|\$|\S)\\\n/m.test(body.text)) {
+    stop(line, opaque("a line of an unquoted heredoc ends in a backslash"));
+  }
+  const plain = delimiter?.quoted ? body.text : body.text.replace(/\\\n|\\([$`\\])/g, "$1");
+  const atoms: Atom[] = body.parts ? atomsOf(expansion, body.parts, true) : [{ kind: "text", text: plain }];
+  const word = toValue(body.text, atoms);
+  const isIndented = node.operator === "<<-" && word.value !== undefined;
+  return finish(expansion, isIndented ? { ...word, value: word.value?.replace(/^\t+/gm, "") } : word);
+}
+
+function begin(line: Line, word: Word, how: Pick<Expansion, "place" | "splits">): Expansion {
+  if (word.text.length > WALK_LIMITS.shellWord) throw wordTooLong();
+  spend(line, 1);
+  return { line, place: how.place, splits: how.splits, isBound: holdsBoundText(how.place, word) };
+}
+
+function finish(expansion: Expansion, word: ShellWord): ShellWord {
+  // Variables can double a value with each assignment.
+  const size = word.pieces ? spellingOf(word).length : (word.value?.length ?? 0);
+  if (size > Math.max(WALK_LIMITS.shellWord, word.text.length)) throw wordTooLong();
+  spend(expansion.line, size >> 8);
+  return expansion.isBound ? { ...word, isBound: true } : word;
+}
+
+function wordTooLong(): LimitError {
+  return new LimitError(`a word is longer than ${WALK_LIMITS.shellWord} characters`);
+}
+
+function partsOf(word: Word): readonly WordPart[] {
+  return word.parts ?? [{ type: "Literal", text: word.text, value: word.value, pos: word.pos, end: word.end }];
+}
+
+/** The word once for each choice of its braces. Braces that are not plain leave the whole word unknown. */
+function braceChoices(expansion: Expansion, parts: readonly WordPart[]): Atom[][] {
+  let choices: Atom[][] = [[]];
+  let isKnown = true;
+  let skeleton = "";
+  for (const [index, part] of parts.entries()) {
+    const isPlain =
+      part.type === "BraceExpansion" && !/[\\$`'"(]/.test(part.text) && !parts[index - 1]?.text.match(/\$\w*$/);
+    const texts = isPlain ? expandBraces(part.text) : undefined;
+    if (texts && texts.length * choices.length <= MAX_BRACE_WORDS) {
+      choices = choices.flatMap((atoms) => texts.map((text): Atom[] => [...atoms, { kind: "bare", text }]));
+      skeleton += ",";
+      continue;
+    }
+    const atoms = atomsOf(expansion, [part], false);
+    for (const choice of choices) choice.push(...atoms);
+    if (part.type === "BraceExpansion") isKnown = false;
+    if (part.type === "Literal" || part.type === "Glob") skeleton += part.text.replace(/\\./gs, "");
+  }
+  // Bash also expands some braces that the parser takes for text, such as `{a}b,c}`.
+  const comma = skeleton.indexOf(",", skeleton.indexOf("{"));
+  const hasStrayBraces = skeleton.includes("{") && comma >= 0 && skeleton.includes("}", comma);
+  if (isKnown && !hasStrayBraces) return choices;
+  const text = parts.map((part) => part.text).join("");
+  if (/\$[,}]|\{[A-Z]\.\.[a-z]|\{[a-z]\.\.[A-Z]/.test(text)) {
+    stop(expansion.line, opaque(`the braces of ${named(text)} can build an expansion`));
+  }
+  const isRange = /^\{\d+\.\.\d+(?:\.\.\d+)?\}$/.test(text);
+  return [[{ kind: "data", text, shape: isRange ? "tokens" : "any", splits: true }]];
+}
+
+export function atomsOf(expansion: Expansion, parts: readonly WordPart[], isQuoted: boolean): Atom[] {
+  return parts.flatMap((part) => partAtoms(expansion, part, isQuoted));
+}
+
+function partAtoms(expansion: Expansion, part: WordPart, isQuoted: boolean): Atom[] {
+  const { line, place } = expansion;
+  const { text } = part;
+  const splits = expansion.splits && !isQuoted;
+  switch (part.type) {
+    case "Literal":
+      if (hidesExpansion(text)) stop(line, opaque(`${named(text)} holds an expansion that cannot be read`));
+      return [isQuoted ? { kind: "text", text: part.value } : { kind: "bare", text }];
+    case "SingleQuoted":
+      return [{ kind: "text", text: part.value }];
+    case "AnsiCQuoted":
+      // Bash cuts the string at a NUL, and its versions differ on `\u` and `\c`.
+      return [
+        /\\[uUc]/.test(text) || /[\0\x80-\xff]/.test(part.value)
+          ? unknown(text, false)
+          : { kind: "text", text: part.value },
+      ];
+    case "DoubleQuoted":
+    case "LocaleString":
+      return [{ kind: "text", text: "" }, ...atomsOf(expansion, part.parts, true)];
+    case "Glob":
+      if (!part.parts || part.parts.every((inner) => inner.type === "Literal")) return [{ kind: "bare", text }];
+      return [{ kind: "bare", text: "[" }, ...atomsOf(expansion, part.parts, false), { kind: "bare", text: "]" }];
+    case "SimpleExpansion":
+      return expandVariable(expansion, { name: text.slice(1), text }, splits);
+    case "ParameterExpansion":
+      return expandParameter(expansion, part, splits);
+    case "CommandExpansion": {
+      if (text.startsWith("${")) stop(line, opaque(`${named(text)} runs in the shell itself`));
+      const output = substitute(line, part, place);
+      return [splits && output.shape !== "name" ? { ...output, splits } : output];
+    }
+    case "ProcessSubstitution":
+      substitute(line, part, place);
+      if (part.operator === ">") stop(line, unproven(`${named(text)} starts a background job`));
+      return [{ kind: "text", text: "/dev/fd/63" }];
+    case "ArithmeticExpansion":
+      walkArithmetic(line, part.expression, { place });
+      return [{ kind: "data", text, shape: "integer" }];
+    case "BraceExpansion":
+      if (part.parts) atomsOf({ ...expansion, place: deeper(place) }, part.parts, false);
+      return [part.parts ? unknown(text, splits) : { kind: "bare", text }];
+    default:
+      walkHidden(line, part, place);
+      if (expansion.splits) refuseSyntax(line, `${named(text)} needs the \`extglob\` option`);
+      return [unknown(text, splits)];
+  }
+}
+
+function hidesExpansion(text: string): boolean {
+  return /[$`]/.test(text) && /`|\$[({[]/.test(text.replace(/\\\n|\\(.)/gs, (_, escaped) => (escaped ? "_" : "")));
+}
+
+type Substitution = Pick<WordPart, "text" | "pos" | "end"> & { readonly script: ParsedScript | undefined };
+
+/** Walks the commands of a substitution, and describes what it prints. */
+export function substitute(line: Line, node: Substitution, outer: Place): DataPiece {
+  const { script, text } = node;
+  const own = script?.source;
+  const place: Place = {
+    source: own ?? outer.source,
+    boundText: own === undefined ? outer.boundText : holdsBoundText(outer, node) ? ALL_BOUND : undefined,
+    depth: deeper(outer).depth,
+    parent: outer.parent,
+    isSubstituted: true,
+  };
+  const count = line.commands.length;
+  inSubshell(line, () => walkScript(line, script, place));
+  const [only, other] = script?.commands ?? [];
+  const isOnePipeline = !other && (only?.command.type === "Command" || only?.command.type === "Pipeline");
+  const stages = only?.command.type === "Pipeline" ? only.command.commands : [only?.command];
+  const isSimple = isOnePipeline && stages.every((stage) => stage?.type === "Command") && line.commands.length > count;
+  const last = isSimple ? line.commands.at(-1) : undefined;
+  if (!last || last.parent !== outer.parent) return unknown(text, false);
+  return { kind: "data", text, shape: outputShape(last), outputOf: last.program };
+}
+
+/** Lists the substitutions below a node that stops anyway. */
+export function walkHidden(line: Line, node: SyntaxNode, outer: Place): void {
+  const place = deeper(outer);
+  forEachChild(node, (child) => {
+    if ("script" in child) substitute(line, child, place);
+    else walkHidden(line, child, place);
+  });
+}

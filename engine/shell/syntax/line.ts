@@ -1,0 +1,75 @@
+import type { Function as FunctionNode } from "unbash";
+import type { AnalyzeOptions, ShellWord, SimpleCommand, Span } from "../analysis.ts";
+import { READS, stronger, type Verdict } from "../verdict.ts";
+import { INITIAL_STATE, type State } from "./state.ts";
+
+/** One analysis in progress. The walk changes it as bash would change its own state. */
+export type Line = {
+  readonly options: AnalyzeOptions;
+  readonly commands: SimpleCommand[];
+  readonly functions: Map<string, { readonly node: FunctionNode; readonly place: Place }>;
+  state: State;
+  /** The states at each `break` and `continue` of the loops being walked. */
+  readonly jumps: State[];
+  /** The first of the strongest faults so far. */
+  fault: Verdict;
+  isParsed: boolean;
+  isComplete: boolean;
+  work: number;
+};
+
+/** Where in the line a node stands. */
+export type Place = Pick<SimpleCommand, "parent" | "follows" | "pipedFrom" | "isSubstituted"> & {
+  /** The text that the node's offsets index. */
+  readonly source: string;
+  readonly boundText?: readonly Span[];
+  readonly depth: number;
+  /** The heredoc or here-string that a group or a shell hands on. */
+  readonly input?: ShellWord;
+  readonly isFed?: boolean;
+  readonly isInLoop?: boolean;
+};
+
+/** Ends an analysis that has grown past a limit. Its message is the reason. */
+export class LimitError extends Error {}
+
+const MAX_DEPTH = 64;
+const MAX_WORK = 50_000;
+
+export function openLine(options: AnalyzeOptions): Line {
+  return {
+    options,
+    commands: [],
+    functions: new Map(),
+    state: INITIAL_STATE,
+    jumps: [],
+    fault: READS,
+    isParsed: true,
+    isComplete: true,
+    work: 0,
+  };
+}
+
+/** Notes a verdict. The walk goes on, so that every command is listed and the strongest effect is found. */
+export function stop(line: Line, verdict: Verdict): void {
+  line.fault = stronger(line.fault, verdict);
+  if (verdict.isOpaque) line.isComplete = false;
+}
+
+/** Counts words and commands, which loops and braces can multiply. */
+export function spend(line: Line, work: number): void {
+  line.work += work;
+  if (line.work > MAX_WORK) throw new LimitError(`the command expands to more than ${MAX_WORK} words`);
+}
+
+export function deeper(place: Place): Place {
+  if (place.depth >= MAX_DEPTH) throw new LimitError(`the command is nested more than ${MAX_DEPTH} levels deep`);
+  return { ...place, depth: place.depth + 1 };
+}
+
+export function holdsBoundText(place: Place, node: { readonly pos: number; readonly end: number }): boolean {
+  return place.boundText?.some((span) => span.start < node.end && span.end > node.pos) ?? false;
+}
+
+/** For text that is parsed again, whose offsets no longer match the line's. */
+export const ALL_BOUND: readonly Span[] = [{ start: 0, end: Number.POSITIVE_INFINITY }];

@@ -1,0 +1,74 @@
+import type { Redirection } from "unbash";
+import type { PathOperand, ShellRedirect, ShellWord } from "../analysis.ts";
+import { READS, unproven, type Verdict, writes } from "../verdict.ts";
+import { CONTENT, dataWord, knownPrefix, named, nameSet, pathOperand, piecesOf, splitsFreely } from "../words.ts";
+import { expandHereDoc, expandValue, expandWord } from "./expand.ts";
+import { type Line, type Place, stop } from "./line.ts";
+import { refuseSyntax } from "./statements.ts";
+
+const SINKS = nameSet("/dev/null /dev/stdout /dev/stderr /dev/fd/1 /dev/fd/2");
+
+export function expandRedirect(line: Line, node: Redirection, place: Place): ShellRedirect {
+  const { operator } = node;
+  if (node.descriptor?.type === "FileDescriptorVariable") {
+    stop(line, unproven(`${named(`{${node.descriptor.name}}${operator}`)} keeps a descriptor open`));
+  }
+  const descriptor = node.descriptor?.type === "FileDescriptor" ? node.descriptor.value : undefined;
+  const target = targetOf(line, node, place);
+  const isCopy = operator === ">&" && /^(?:\d+-?|-)$/.test(target.value ?? "");
+  return { operator, descriptor, target, opensForWriting: operator.includes(">") && !isCopy };
+}
+
+function targetOf(line: Line, node: Redirection, place: Place): ShellWord {
+  if (node.type === "HereDoc") return expandHereDoc(line, node, place);
+  if (!node.target) {
+    refuseSyntax(line, `${named(node.operator)} has no target`);
+    return dataWord("");
+  }
+  if (node.type === "HereString") return expandValue(line, node.target, place);
+  const [only, other] = expandWord(line, node.target, place);
+  return only && !other ? only : dataWord(node.target.text);
+}
+
+export function judgeRedirect({ operator, descriptor, target, opensForWriting }: ShellRedirect): Verdict {
+  const name = () => named(`${descriptor ?? ""}${operator} ${target.text}`);
+  if (opensForWriting) {
+    const isSink = SINKS.has(target.value ?? "") || target.text.startsWith(">(");
+    return isSink ? READS : writes(`${name()} writes a file`);
+  }
+  // Were an input file put on 1 or 2, `> /dev/stdout` would open that file for writing.
+  if (operator === ">&") {
+    return /^[12-]$/.test(target.value ?? "") ? READS : unproven(`${name()} uses a descriptor other than 1 and 2`);
+  }
+  if (descriptor === 1 || descriptor === 2) return unproven(`${name()} puts an input in place of an output`);
+  if (operator === "<&") {
+    return /^[\d-]$/.test(target.value ?? "") ? READS : unproven(`${name()} uses a descriptor that is not known`);
+  }
+  if (operator === "<" && mayBeSocket(target)) {
+    return unproven(
+      `${name()} could open a network connection (pass the file as an argument, or put \`./\` before it)`,
+    );
+  }
+  return READS;
+}
+
+/** Bash itself connects to `/dev/tcp/HOST/PORT`. */
+function mayBeSocket(target: ShellWord): boolean {
+  const prefix = knownPrefix(target);
+  if (/^\/dev\/(?:tcp|udp)\//.test(prefix) || splitsFreely(target)) return true;
+  const pieces = piecesOf(target);
+  if (pieces[0]?.kind === "home" || !pieces.some((piece) => piece.kind === "data")) return false;
+  return "/dev/tcp/".startsWith(prefix) || "/dev/udp/".startsWith(prefix);
+}
+
+export function redirectPaths(redirects: readonly ShellRedirect[]): PathOperand[] {
+  return redirects.filter(({ operator }) => operator === "<").map(({ target }) => pathOperand(target, CONTENT));
+}
+
+/** The place as a command with these redirects sees it: the last redirect of standard input wins. */
+export function withInput(place: Place, redirects: readonly ShellRedirect[]): Place {
+  const last = redirects.findLast(({ operator, descriptor }) => (descriptor ?? (operator[0] === "<" ? 0 : 1)) === 0);
+  if (!last) return place;
+  const input = last.operator.startsWith("<<") ? last.target : undefined;
+  return { ...place, input, isFed: last.target.value !== "/dev/null", pipedFrom: undefined };
+}

@@ -1,0 +1,94 @@
+import type { Assignment, Command, Redirected } from "unbash";
+import type { ShellAssignment, ShellWord, SimpleCommand } from "../analysis.ts";
+import { READS, stronger } from "../verdict.ts";
+import { dataWord, literalWord, piecesOf, wordFrom } from "../words.ts";
+import { isIntegerText, refuseArithmetic } from "./arithmetic.ts";
+import { expandValue, expandWord, walkHidden } from "./expand.ts";
+import { invoke } from "./invoke.ts";
+import { type Line, type Place, stop } from "./line.ts";
+import { expandRedirect, judgeRedirect, redirectPaths, withInput } from "./redirects.ts";
+import { join, type Outcome, withVariable } from "./state.ts";
+import { walkNode } from "./statements.ts";
+
+export function walkCommand(line: Line, node: Command, place: Place): Outcome {
+  const words: ShellWord[] = node.name ? expandWord(line, node.name, place) : [];
+  for (const part of node.suffix) {
+    if (part.type === "Word") words.push(...expandWord(line, part, place));
+    if (part.type === "Assignment") words.push(declarationWord(line, part, place));
+  }
+  // Bash may expand a redirect before or after the assignments, so neither value can be relied on.
+  const assigned = node.prefix.filter((part) => part.type === "Assignment");
+  const known = line.state;
+  const hasBoth = assigned.length > 0 && node.redirects.length > 0;
+  if (hasBoth) line.state = assigned.reduce((state, { name }) => withVariable(state, name, undefined), known);
+  const redirects = node.redirects.map((redirect) => expandRedirect(line, redirect, place));
+  const before = line.state;
+  const assignments = assigned.map((assignment) => {
+    const { name, value } = expandAssignment(line, assignment, place);
+    line.state = withVariable(line.state, name, words.length === 0 ? value : undefined);
+    return { name, value };
+  });
+  const source = place.source.slice(node.pos, node.end);
+  const outcome = invoke(
+    line,
+    { source, words, assignments, redirects, inSameShell: true },
+    withInput(place, redirects),
+  );
+  // A redirect that fails keeps the command from running at all.
+  return redirects.length === 0 ? outcome : { passed: outcome.passed, failed: join(outcome.failed, before) };
+}
+
+function expandAssignment(line: Line, node: Assignment, place: Place): ShellAssignment {
+  const { name, index } = node;
+  if (index && !isIntegerText(line, index.text)) {
+    walkHidden(line, index, place);
+    refuseArithmetic(line, index.text);
+  }
+  if (node.value.type === "ArrayValue") {
+    for (const element of node.value.elements) {
+      expandWord(line, element, place);
+      if (element.text.startsWith("[")) refuseArithmetic(line, element.text);
+    }
+    return { name, value: dataWord(node.text) };
+  }
+  const value = expandValue(line, node.value, place);
+  return { name, value: index || node.append ? dataWord(node.text) : value };
+}
+
+/** An argument of `export` or `declare`, as the one word `NAME=value`. */
+function declarationWord(line: Line, node: Assignment, place: Place): ShellWord {
+  const { name, value } = expandAssignment(line, node, place);
+  const word = wordFrom(node.text, [...piecesOf(literalWord(`${name}=`)), ...piecesOf(value)]);
+  return value.isBound ? { ...word, isBound: true } : word;
+}
+
+/** The redirects of a loop or a group are listed as a command without words. */
+export function walkRedirected(line: Line, node: Redirected, place: Place): Outcome {
+  const redirects = node.redirects.map((redirect) => expandRedirect(line, redirect, place));
+  const verdict = redirects.map(judgeRedirect).reduce(stronger, READS);
+  stop(line, verdict);
+  const source = place.source.slice(node.command.end, node.end).trim();
+  record(line, place, { source, words: [], redirects, effect: verdict.effect, paths: redirectPaths(redirects) });
+  const before = line.state;
+  const outcome = walkNode(line, node.command, withInput(place, redirects));
+  return { passed: outcome.passed, failed: join(outcome.failed, before) };
+}
+
+type Details = Pick<SimpleCommand, "source" | "words" | "paths"> & Partial<SimpleCommand>;
+
+export function record(line: Line, place: Place, details: Details): SimpleCommand {
+  const command: SimpleCommand = {
+    effect: "read",
+    assignments: [],
+    redirects: [],
+    folders: line.state.folders,
+    input: place.input,
+    parent: place.parent,
+    follows: place.follows,
+    pipedFrom: place.pipedFrom,
+    isSubstituted: place.isSubstituted,
+    ...details,
+  };
+  line.commands.push(command);
+  return command;
+}

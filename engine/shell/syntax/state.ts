@@ -1,0 +1,103 @@
+import { posix } from "node:path";
+import type { ShellWord } from "../analysis.ts";
+import { dataWord, mayBeOption, NAMES, pathOperand, piecesOf, spellingOf } from "../words.ts";
+
+/** What is known of a shell at one point of a line. A variable that is not listed may hold anything. */
+export type State = {
+  readonly folders: readonly string[] | undefined;
+  readonly variables: ReadonlyMap<string, ShellWord>;
+  /** Set after `exit` or `break`: control never gets here, so this state adds nothing to a join. */
+  readonly isUnreachable?: boolean;
+};
+
+/** The state after a command, for each way that it can end. */
+export type Outcome = { readonly passed: State; readonly failed: State };
+
+export const INITIAL_STATE: State = { folders: ["."], variables: new Map() };
+
+const MAX_FOLDERS = 16;
+const MAX_VARIABLES = 128;
+
+export function eitherWay(state: State): Outcome {
+  return { passed: state, failed: state };
+}
+
+export function settle(outcome: Outcome): State {
+  return join(outcome.passed, outcome.failed);
+}
+
+export function withVariable(state: State, name: string, value: ShellWord | undefined): State {
+  const isKept = value !== undefined && state.variables.size < MAX_VARIABLES;
+  if (!isKept && !state.variables.has(name)) return state;
+  const variables = new Map(state.variables);
+  if (isKept) variables.set(name, value);
+  else variables.delete(name);
+  return { ...state, variables };
+}
+
+/** What holds whichever of two paths was taken. Gives `first` itself when `second` adds nothing to it. */
+export function join(first: State, second: State): State {
+  if (first === second || second.isUnreachable) return first;
+  if (first.isUnreachable) return second;
+  const folders = joinFolders(first.folders, second.folders);
+  let joined = folders === first.folders ? first : { ...first, folders };
+  if (first.variables === second.variables) return joined;
+  for (const [name, value] of first.variables) {
+    const common = joinValues(value, second.variables.get(name));
+    if (common !== value) joined = withVariable(joined, name, common);
+  }
+  return joined;
+}
+
+function joinFolders(first: State["folders"], second: State["folders"]): State["folders"] {
+  if (!first || !second) return undefined;
+  const added = second.filter((folder) => !first.includes(folder));
+  if (added.length === 0) return first;
+  return first.length + added.length > MAX_FOLDERS ? undefined : [...first, ...added];
+}
+
+/** A value that stands for both, or none when they have nothing in common. */
+export function joinValues(first: ShellWord, second: ShellWord | undefined): ShellWord | undefined {
+  if (!second) return undefined;
+  if (first === second || isSameValue(first, second)) return first;
+  if (first.isBound || second.isBound) return undefined;
+  if (isInteger(first) && isInteger(second)) return first.pieces ? first : dataWord(first.text, "integer");
+  if (!isPath(first) || !isPath(second)) return undefined;
+  const [only, other] = piecesOf(first);
+  return only?.kind === "data" && only.shape === "path" && !other ? first : dataWord(first.text, "path");
+}
+
+function isSameValue(first: ShellWord, second: ShellWord): boolean {
+  if (first.value !== second.value || first.isBound !== second.isBound) return false;
+  return first.value !== undefined || JSON.stringify(first.pieces) === JSON.stringify(second.pieces);
+}
+
+function isPath(word: ShellWord): boolean {
+  return spellingOf(word) !== "" && !mayBeOption(word) && !isInteger(word);
+}
+
+/** Whether arithmetic can use the word as it is. A leading zero would make it octal, and perhaps an error. */
+export function isInteger(word: ShellWord | undefined): boolean {
+  if (word?.value !== undefined) return /^-?(?:0|[1-9]\d{0,17})$/.test(word.value);
+  const [only, other] = word?.pieces ?? [];
+  return only?.kind === "data" && only.shape === "integer" && !other;
+}
+
+/** The state after moving to `target`. The shell's own `cd` drops `..` before it follows links; programs do not. */
+export function moveTo(state: State, target: ShellWord, how: "logical" | "physical"): State {
+  const operand = pathOperand(target, NAMES);
+  if (operand.kind !== "literal") return { ...state, folders: undefined };
+  const { path } = operand;
+  const isAnchored = /^(?:[/~]|[A-Za-z]:[\\/])/.test(path);
+  const paths = isAnchored ? [path] : state.folders?.map((folder) => `${folder}/${path}`);
+  const folders = paths?.map((each) => tidy(each, how));
+  return { ...state, folders: folders && [...new Set(folders)] };
+}
+
+function tidy(path: string, how: "logical" | "physical"): string {
+  if (how === "physical" && path.split("/").includes("..")) return path;
+  const plain = (part: string) => posix.normalize(part).replace(/(?<=.)\/$/, "");
+  if (!path.startsWith("~")) return plain(path).replace(/^~/, "./~");
+  const below = plain(`.${path.slice(1)}`);
+  return below === "." ? "~" : `~/${below}`;
+}

@@ -1,0 +1,175 @@
+import {
+  type AndOr,
+  type Case,
+  type If,
+  type ParsedScript,
+  type Pipeline,
+  type PipelineNode,
+  parse,
+  type Statement,
+} from "unbash";
+import { PLAN_LIMITS } from "../../limits.ts";
+import { opaque, unproven } from "../verdict.ts";
+import { named } from "../words.ts";
+import { walkArithmetic } from "./arithmetic.ts";
+import { expandValue } from "./expand.ts";
+import { deeper, LimitError, type Line, type Place, spend, stop } from "./line.ts";
+import { walkArithmeticFor, walkFor, walkWhile } from "./loops.ts";
+import { walkCommand, walkRedirected } from "./simple-command.ts";
+import { eitherWay, join, type Outcome, type State, settle } from "./state.ts";
+import { walkTest } from "./test-expression.ts";
+
+export function walkSource(line: Line, source: string, place: Omit<Place, "source">): Outcome {
+  if (source.length > PLAN_LIMITS.operationText) {
+    throw new LimitError(`the command is longer than ${PLAN_LIMITS.operationText} characters`);
+  }
+  // Bash drops NUL and marks quoting with the other two, so the parser would not see what bash sees.
+  if (/[\0\x01\x7f]/.test(source)) refuseSyntax(line, "it holds a control character");
+  spend(line, source.length >> 4);
+  return walkScript(line, parse(source), { ...place, source });
+}
+
+/** The parser recovers from errors, and each nested script keeps its own. */
+export function walkScript(line: Line, script: ParsedScript | undefined, place: Place): Outcome {
+  const problem = script ? script.errors?.[0]?.message : "a substitution cannot be read";
+  if (problem) refuseSyntax(line, problem);
+  return walkList(line, script?.commands ?? [], place);
+}
+
+export function refuseSyntax(line: Line, problem: string): void {
+  line.isParsed = false;
+  stop(line, opaque(`the command is not valid bash: ${problem.slice(0, 120)}`));
+}
+
+/** Walks from `line.state`, and leaves there what holds however the list ends. */
+export function walkList(line: Line, statements: readonly Statement[], place: Place): Outcome {
+  let outcome = eitherWay(line.state);
+  for (const [index, statement] of statements.entries()) {
+    const before = line.state;
+    outcome = walkNode(line, statement.command, index === 0 ? place : { ...place, follows: ";" });
+    if (statement.background) {
+      stop(line, unproven("`&` starts a background job"));
+      outcome = eitherWay(before);
+    }
+    line.state = settle(outcome);
+  }
+  return outcome;
+}
+
+/** Walks what runs in a copy of the shell, whose `cd`s, variables and jumps end with it. */
+export function inSubshell(line: Line, walk: () => void): Outcome {
+  const { state } = line;
+  const jumps = line.jumps.length;
+  walk();
+  line.state = state;
+  line.jumps.length = jumps;
+  return eitherWay(state);
+}
+
+export function walkNode(line: Line, node: PipelineNode | AndOr, outer: Place): Outcome {
+  spend(line, 1);
+  if (node.type === "Command") return walkCommand(line, node, outer);
+  const place = deeper(outer);
+  switch (node.type) {
+    case "Pipeline":
+      return walkPipeline(line, node, place);
+    case "AndOr":
+      return walkAndOr(line, node, place);
+    case "Redirected":
+      return walkRedirected(line, node, place);
+    case "BraceGroup":
+      return walkList(line, node.body.commands, place);
+    case "Subshell":
+      return inSubshell(line, () => walkList(line, node.body.commands, { ...place, isInLoop: false }));
+    case "If":
+      return walkIf(line, node, place);
+    case "Case":
+      return walkCase(line, node, place);
+    case "For":
+      return walkFor(line, node, place);
+    case "While":
+      return walkWhile(line, node, place);
+    case "ArithmeticFor":
+      return walkArithmeticFor(line, node, place);
+    case "TestCommand":
+      walkTest(line, node.expression, place);
+      return eitherWay(line.state);
+    case "ArithmeticCommand":
+      walkArithmetic(line, node.expression, { place, isCertain: true });
+      return eitherWay(line.state);
+    case "Select":
+      stop(line, unproven("`select` waits for a person"));
+      return walkFor(line, node, place);
+    case "Function":
+      stop(line, unproven(`the function ${named(node.name.text)} could stand in for any program`));
+      line.functions.set(node.name.value, { node, place });
+      return eitherWay(line.state);
+    case "Coproc": {
+      const { body } = node;
+      stop(line, unproven("`coproc` starts a background job"));
+      return inSubshell(line, () => body.type === "CompoundList" || walkNode(line, body, place));
+    }
+    default:
+      stop(line, opaque("the command uses syntax that is not known"));
+      return eitherWay(line.state);
+  }
+}
+
+function walkPipeline(line: Line, node: Pipeline, place: Place): Outcome {
+  const [first, second] = node.commands;
+  if (first && !second) {
+    const { passed, failed } = walkNode(line, first, place);
+    const negations = node.prefixes.filter((prefix) => prefix.type === "Negation").length;
+    return negations % 2 === 0 ? { passed, failed } : { passed: failed, failed: passed };
+  }
+  let stage: Place = { ...place, isInLoop: false };
+  for (const command of node.commands) {
+    const count = line.commands.length;
+    inSubshell(line, () => walkNode(line, command, stage));
+    const pipedFrom = line.commands.length > count ? line.commands.at(-1) : undefined;
+    stage = { ...stage, pipedFrom, input: undefined, isFed: true };
+  }
+  return eitherWay(line.state);
+}
+
+function walkAndOr(line: Line, node: AndOr, place: Place): Outcome {
+  let outcome = eitherWay(line.state);
+  for (const [index, command] of node.commands.entries()) {
+    const follows = node.operators[index - 1];
+    line.state = follows === "||" ? outcome.failed : outcome.passed;
+    const next = walkNode(line, command, follows ? { ...place, follows } : place);
+    outcome = {
+      passed: follows === "||" ? join(outcome.passed, next.passed) : next.passed,
+      failed: follows === "&&" ? join(next.failed, outcome.failed) : next.failed,
+    };
+  }
+  return outcome;
+}
+
+function walkIf(line: Line, node: If, place: Place): Outcome {
+  const ends: State[] = [];
+  const inBranch: Place = { ...place, follows: "&&" };
+  for (const branch of [node, ...node.elif]) {
+    const { passed, failed } = walkList(line, branch.clause.commands, place);
+    line.state = passed;
+    ends.push(settle(walkList(line, branch.then.commands, inBranch)));
+    line.state = failed;
+  }
+  ends.push(settle(walkList(line, node.else?.commands ?? [], { ...place, follows: "||" })));
+  return eitherWay(ends.reduce(join));
+}
+
+function walkCase(line: Line, node: Case, place: Place): Outcome {
+  expandValue(line, node.word, place);
+  let entry = line.state;
+  const ends: State[] = [];
+  for (const item of node.items) {
+    line.state = entry;
+    for (const pattern of item.pattern) expandValue(line, pattern, place);
+    entry = line.state;
+    const end = settle(walkList(line, item.body.commands, place));
+    ends.push(end);
+    if (item.terminator === ";&" || item.terminator === ";;&") entry = join(entry, end);
+  }
+  return eitherWay(ends.reduce(join, entry));
+}

@@ -1,0 +1,53 @@
+import type { TestExpression, Word } from "unbash";
+import type { ShellWord } from "../analysis.ts";
+import { FILE_COMPARISONS, FILE_TESTS } from "../programs/test.ts";
+import { isIdentifier } from "../variables.ts";
+import { literalWord, NAMES, nameSet, pathOperand, piecesOf } from "../words.ts";
+import { refuseArithmetic } from "./arithmetic.ts";
+import { expandValue } from "./expand.ts";
+import { deeper, type Line, type Place } from "./line.ts";
+import { record } from "./simple-command.ts";
+import { isInteger } from "./state.ts";
+
+const NUMERIC = nameSet("-eq -ne -lt -le -gt -ge");
+
+/** Walks `[[ … ]]`. Each test of a file is listed as the `test` command that it equals, for the path rules. */
+export function walkTest(line: Line, node: TestExpression, outer: Place): void {
+  const place = deeper(outer);
+  const expand = (word: Word) => expandValue(line, word, place);
+  const listFiles = (args: readonly ShellWord[], files: readonly ShellWord[]) =>
+    record(line, place, {
+      source: `[[ ${place.source.slice(node.pos, node.end)} ]]`,
+      program: "test",
+      words: [literalWord("test"), ...args],
+      paths: files.map((file) => pathOperand(file, NAMES)),
+    });
+  switch (node.type) {
+    case "TestLogical":
+      for (const operand of node.operands) walkTest(line, operand, place);
+      break;
+    case "TestNot":
+      walkTest(line, node.operand, place);
+      break;
+    case "TestGroup":
+      walkTest(line, node.expression, place);
+      break;
+    case "TestUnary": {
+      const operand = expand(node.operand);
+      const namesVariable = node.operator === "-v" || node.operator === "-R";
+      if (namesVariable && !isIdentifier(operand.value ?? "")) refuseArithmetic(line, operand.text);
+      if (FILE_TESTS.has(node.operator)) listFiles([literalWord(node.operator), operand], [operand]);
+      break;
+    }
+    case "TestBinary": {
+      const [left, right] = [expand(node.left), expand(node.right)];
+      const notNumber = NUMERIC.has(node.operator) && [left, right].find((side) => !isNumber(side));
+      if (notNumber) refuseArithmetic(line, notNumber.text);
+      if (FILE_COMPARISONS.has(node.operator)) listFiles([left, literalWord(node.operator), right], [left, right]);
+    }
+  }
+}
+
+function isNumber(word: ShellWord): boolean {
+  return isInteger(word) || piecesOf(word).every((piece) => piece.kind === "text" && /^\d+$/.test(piece.text));
+}
