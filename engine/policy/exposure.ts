@@ -69,8 +69,10 @@ async function searchTracked(tree: string, target: Target, rules: readonly PathR
 }
 
 /** Whether what the target reads is known only as it runs, so that denied files must be hidden or absent. */
-export function isOpenEnded({ path, recursive, reads, listedIn }: Target): boolean {
-  return path === undefined || listedIn !== undefined || (recursive && reads === "content");
+export function isOpenEnded({ path, recursive, reads, listedIn, trackedOnly, command }: Target): boolean {
+  if (path === undefined || listedIn !== undefined) return true;
+  // The check on git's history accounts for every tracked file that such a command could print.
+  return recursive && reads === "content" && !(trackedOnly && command?.readsHistory);
 }
 
 async function refusalFor(target: Target, { rules, why }: Exposed, scene: Scene): Promise<string | undefined> {

@@ -1,8 +1,9 @@
 import { join, resolve } from "node:path";
-import type { ShellWord, SimpleCommand } from "../shell/analysis.ts";
+import type { SimpleCommand } from "../shell/analysis.ts";
 import { named, spellingOf } from "../shell/words.ts";
 import { ruleCovering } from "./denied-files.ts";
 import { isPresent } from "./folder-entries.ts";
+import { gitFolders, splitGit } from "./git-call.ts";
 import {
   committedPaths,
   historicPaths,
@@ -12,8 +13,8 @@ import {
   trackedPaths,
 } from "./git-queries.ts";
 import type { PathRule } from "./path-rule.ts";
-import { isInside, realPath } from "./real-path.ts";
-import { foldersOf, type Scene, type Target } from "./targets.ts";
+import { isInside } from "./real-path.ts";
+import type { Scene, Target } from "./targets.ts";
 
 /** Options that reach objects which no path of this repository's history accounts for. */
 const BEYOND_HISTORY = /^--(git-dir|work-tree|batch-all|submodule=diff|recurse-sub|alternate-refs)/;
@@ -22,21 +23,14 @@ const BEYOND_HISTORY = /^--(git-dir|work-tree|batch-all|submodule=diff|recurse-s
 const BEYOND_PATHS = /^(--foll|--full-d|--find-copies|--stdin|--batch)/;
 
 const FLAG = /^(-[pwuz]|-U?\d+|--(patch|stat|cached|staged|oneline|no-color|[\w-]+=.*))$/;
-const GLOBAL_WITH_VALUE = new Set(["-C", "-c", "--git-dir", "--work-tree", "--namespace"]);
 const OBJECT_STORE = /\/\.git\/(.*\/)?(objects|lfs|rr-cache)\/./;
 
 type Invocation = { readonly verb: string; readonly args: readonly string[]; readonly isLiteral: boolean };
 
-function invocationOf(words: readonly ShellWord[]): Invocation {
-  const texts = words.map(spellingOf);
-  const at = texts.findIndex(
-    (text, index) => index > 0 && !text.startsWith("-") && !GLOBAL_WITH_VALUE.has(texts[index - 1] ?? ""),
-  );
-  return {
-    verb: texts[at] ?? "",
-    args: texts.slice(at + 1),
-    isLiteral: words.every(({ value }) => value !== undefined),
-  };
+function invocationOf(command: SimpleCommand): Invocation {
+  const { operands } = splitGit(command);
+  const [verb = "", ...args] = operands.map(spellingOf);
+  return { verb, args, isLiteral: operands.every(({ value }) => value !== undefined) };
 }
 
 function isOperand(word: string): boolean {
@@ -91,15 +85,19 @@ function rulesOver(top: string, rules: readonly PathRule[]): PathRule[] {
   return rules.filter((rule) => rule.reachesInto(top));
 }
 
-async function storedContentRefusal(command: SimpleCommand, folder: string, scene: Scene): Promise<string | undefined> {
-  const top = repositoryTop(folder);
-  const rules = rulesOver(top ?? folder, scene.rules);
+async function storedContentRefusal(
+  command: SimpleCommand,
+  folder: string | undefined,
+  scene: Scene,
+): Promise<string | undefined> {
+  const top = repositoryTop(folder ?? scene.cwd);
+  const rules = rulesOver(top ?? folder ?? scene.root, scene.rules);
   if (!rules[0]) return undefined;
   const what = named(command.source);
   const unsure = `${what} could print from git's objects a file that ${rules[0].deny.source} covers`;
-  if (command.words.some((word) => BEYOND_HISTORY.test(spellingOf(word)))) return unsure;
+  if (folder === undefined || command.words.some((word) => BEYOND_HISTORY.test(spellingOf(word)))) return unsure;
   if (top === undefined) return undefined;
-  const paths = await printablePaths(invocationOf(command.words), folder, { top, env: scene.env });
+  const paths = await printablePaths(invocationOf(command), folder, { top, env: scene.env });
   if (!paths) return `${unsure}, and git could not list the repository's paths in time`;
   for (const path of paths) {
     const rule = ruleCovering(rules, path);
@@ -118,11 +116,6 @@ function rawObjectRefusal({ path, text, reads }: Target, rules: readonly PathRul
     : undefined;
 }
 
-/** The real folders in which a git command may run. */
-export function gitFolders(command: SimpleCommand, scene: Scene): string[] {
-  return (foldersOf(command, scene) ?? [scene.cwd]).map(realPath);
-}
-
 /** Hiding a file does not hide the copies that git keeps of it. */
 export async function historyRefusal(
   commands: readonly SimpleCommand[],
@@ -134,7 +127,7 @@ export async function historyRefusal(
     if (refusal) return refusal;
   }
   for (const command of commands.filter(({ readsHistory }) => readsHistory)) {
-    for (const folder of gitFolders(command, scene)) {
+    for (const folder of gitFolders(command, scene) ?? [undefined]) {
       const refusal = await storedContentRefusal(command, folder, scene);
       if (refusal) return refusal;
     }

@@ -18,9 +18,9 @@ export function escapeGlob(text: string): string {
   return text.replace(/[\\*?[\]{}]/g, "\\$&");
 }
 
-/** picomatch gives regex meanings to `(`, `|` and `\d`, and drops double quotes. A glob does neither. */
+/** picomatch gives regex meanings to `(`, `|`, `+` and `\d`, and drops double quotes. A glob does neither. */
 function withoutExtensions(glob: string): string {
-  return glob.replace(/\\(.)|[()|"]/gs, (whole, escaped: string | undefined) => {
+  return glob.replace(/\\(.)|[()|+"]/gs, (whole, escaped: string | undefined) => {
     if (escaped === undefined) return `\\${whole}`;
     return /[^\w\u0080-\uffff]/.test(escaped) ? whole : escaped;
   });

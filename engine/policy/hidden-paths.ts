@@ -1,5 +1,6 @@
-import { type DeniedFile, findDenied, startsWithin } from "./denied-files.ts";
+import { type DeniedFile, findDenied, isUnsearched, startsWithin } from "./denied-files.ts";
 import { type DenyContext, ownDenies } from "./deny-read.ts";
+import type { ReadDeny } from "./host-rules.ts";
 import { compileRules, type PathRule } from "./path-rule.ts";
 import { isInside, realPath } from "./real-path.ts";
 
@@ -11,6 +12,10 @@ export type Hiding = { readonly hidden: readonly DeniedFile[]; readonly unhidden
 
 /** Where a command may look. Rules that match at any depth are searched for only there. */
 export type Reach = { readonly trees: readonly string[]; readonly followsLinks?: boolean } | "everywhere";
+
+function realBase({ bases }: PathRule): readonly string[] {
+  return bases.slice(-1);
+}
 
 /** Leaves out the rules with the most files until the rest fit. */
 function withinLimit(found: readonly DeniedFile[]): Hiding {
@@ -30,7 +35,6 @@ function withinLimit(found: readonly DeniedFile[]): Hiding {
 export async function findHiding(rules: readonly PathRule[], reach: Reach): Promise<Hiding> {
   const shallow = rules.filter((rule) => !rule.deep);
   const deep = rules.filter((rule) => rule.deep);
-  const realBase = ({ bases }: PathRule) => bases.slice(-1);
   const near = await findDenied(shallow, shallow.flatMap(realBase));
 
   const isReached = (base: string) => reach === "everywhere" || reach.trees.some((tree) => isInside(base, tree));
@@ -43,9 +47,21 @@ export async function findHiding(rules: readonly PathRule[], reach: Reach): Prom
   return { hidden, unhidden: [...unhidden, ...(near.isComplete ? [] : shallow), ...(far.isComplete ? [] : deep)] };
 }
 
+/** Compiles `denies`, with a rule for the target of each link that they name at a fixed depth, such as a linked key. */
+export async function rulesFor(denies: readonly ReadDeny[]): Promise<PathRule[]> {
+  const rules = compileRules(denies);
+  const fixed = rules.filter(({ deep, deny }) => !deep && deny.pattern !== undefined);
+  const { found } = await findDenied(fixed, fixed.flatMap(realBase), { enough: MAX_HIDDEN });
+  const targets = found.flatMap(({ path, rule }) => {
+    const base = realPath(path);
+    return base === path || isUnsearched(base) ? [] : { source: rule.deny.source, base };
+  });
+  return [...rules, ...compileRules(targets)];
+}
+
 /** The existing paths that `denyRead` covers, for a command that may read anything. Undefined when they are too many. */
 export async function hiddenPaths(context: DenyContext): Promise<string[] | undefined> {
-  const rules = compileRules(ownDenies({ ...context, root: realPath(context.root) }));
+  const rules = await rulesFor(ownDenies({ ...context, root: realPath(context.root) }));
   const { hidden, unhidden } = await findHiding(rules, "everywhere");
   return unhidden.length > 0 ? undefined : hidden.map(({ path }) => realPath(path));
 }

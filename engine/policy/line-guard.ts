@@ -1,7 +1,8 @@
 import type { SimpleCommand } from "../shell/analysis.ts";
 import type { DeniedFile } from "./denied-files.ts";
 import { type Exposed, exposureRefusal, isOpenEnded } from "./exposure.ts";
-import { gitFolders, historyRefusal } from "./git-history.ts";
+import { gitFolders } from "./git-call.ts";
+import { historyRefusal } from "./git-history.ts";
 import { repositoryTop, trackedPaths } from "./git-queries.ts";
 import { findHiding, type Hiding, type Reach } from "./hidden-paths.ts";
 import { isInside } from "./real-path.ts";
@@ -60,7 +61,9 @@ async function unhiddenRefusal(line: Line, { unhidden }: Hiding, scene: Scene): 
 
 /** The hidden files that git tracks. To git they would look changed. */
 async function trackedAmong(hidden: readonly DeniedFile[], { commands }: Line, scene: Scene): Promise<DeniedFile[]> {
-  const folders = commands.flatMap((command) => (command.program === "git" ? gitFolders(command, scene) : []));
+  const folders = commands.flatMap((command) =>
+    command.program === "git" ? (gitFolders(command, scene) ?? scene.cwd) : [],
+  );
   const tracked: DeniedFile[] = [];
   for (const top of new Set(hidden.length > 0 ? folders.flatMap((folder) => repositoryTop(folder) ?? []) : [])) {
     const inRepository = hidden.filter(({ path }) => isInside(path, top));

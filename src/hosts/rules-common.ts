@@ -5,13 +5,17 @@ import {
   parseSettings,
   readSettingsText,
 } from "../../engine/config/settings-file.ts";
+import { splitGit } from "../../engine/policy/git-call.ts";
 import type { Read } from "../../engine/policy/host-rules.ts";
 import { isInside, realPath } from "../../engine/policy/real-path.ts";
 import type { SimpleCommand } from "../../engine/shell/analysis.ts";
+import { optionSyntax, optionValues, parseOptions } from "../../engine/shell/options.ts";
 import { named, spellingOf } from "../../engine/shell/words.ts";
 
 const MAX_FILE_BYTES = 4 * 1024 * 1024;
-const GIT_OPTIONS_WITH_VALUE = ["-C", "-c", "--git-dir", "--work-tree", "--namespace"];
+const CURL_VALUES = optionSyntax(
+  "-A= -d= -D= -e= -H= -m= -o= -r= -u= -w= -X= --url= --header= --max-time= --connect-timeout= --output= --write-out=",
+);
 
 /** Thrown while a host's rules are loaded. `loadHostRules` turns it into a stop. */
 export class UnreadableRules extends Error {
@@ -83,28 +87,23 @@ export function argvReadings(command: SimpleCommand): string[][] {
   const [first, ...args] = argvOf(command);
   if (first === undefined) return [];
   const program = command.program ?? first.replace(/.*\//, "");
-  const isVerb = (arg: string, at: number) =>
-    !arg.startsWith("-") && !GIT_OPTIONS_WITH_VALUE.includes(args[at - 1] ?? "");
-  const verbAt = program === "git" ? args.findIndex(isVerb) : 0;
+  const fromVerb = program === "git" ? splitGit(command).operands.map(spellingOf) : args;
   return [
     [first, ...args],
     ...(program === first ? [] : [[program, ...args]]),
-    ...(verbAt > 0 ? [[program, ...args.slice(verbAt)]] : []),
+    ...(fromVerb.length < args.length ? [[program, ...fromVerb]] : []),
   ];
 }
 
-function hostOf(word: string): string | undefined {
-  const url = /^[a-z]+:\/\//i.test(word) ? word : `http://${word}`;
-  return URL.canParse(url) ? new URL(url).hostname.replace(/\.$/, "") : undefined;
+function hostOf(address: string): string {
+  const url = /^[a-z]+:\/\//i.test(address) ? address : `http://${address}`;
+  return URL.canParse(url) ? new URL(url).hostname.replace(/\.$/, "") : address;
 }
 
-/** Every argument of a network reader that could be a host or a URL, as a host name. Some are neither. */
-export function hostsNamedBy(command: SimpleCommand): string[] {
-  const values = argvOf(command)
-    .slice(1)
-    .map((word) => word.replace(/^--[\w-]+=/, ""));
-  const isAddress = (word: string) => /^[a-z]+:\/\//i.test(word) || /^(localhost|\[|[^\s/-][^\s/]*[.:]\w)/.test(word);
-  return values.filter(isAddress).flatMap((word) => hostOf(word) ?? []);
+/** Every argument of a network reader that may be an address, as a host name. It errs towards too many. */
+export function hostsNamedBy({ program, words }: SimpleCommand): string[] {
+  const parsed = parseOptions(words.slice(1), program === "curl" ? CURL_VALUES : optionSyntax(""));
+  return [...parsed.operands, ...optionValues(parsed, "--url")].map((word) => hostOf(spellingOf(word)));
 }
 
 export function isInDomain(host: string, domain: string): boolean {

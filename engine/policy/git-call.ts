@@ -1,0 +1,23 @@
+import type { SimpleCommand } from "../shell/analysis.ts";
+import { optionSyntax, optionValues, type ParsedArguments, parseOptions } from "../shell/options.ts";
+import { NAMES, pathOperand } from "../shell/words.ts";
+import { attach, expandHome, realPath } from "./real-path.ts";
+import { foldersOf, type Scene } from "./targets.ts";
+
+const BEFORE_VERB = optionSyntax("-C= -c= --git-dir= --work-tree= --namespace=", { stopsAtOperand: true });
+
+/** git's own options, and as operands the verb with all that follows it. */
+export function splitGit({ words }: SimpleCommand): ParsedArguments {
+  return parseOptions(words.slice(1), BEFORE_VERB);
+}
+
+/** The real folders in which a git command may work, after `cd` and `-C`. Undefined when that depends on data. */
+export function gitFolders(command: SimpleCommand, scene: Scene): string[] | undefined {
+  let folders = foldersOf(command, scene);
+  for (const word of optionValues(splitGit(command), "-C")) {
+    const step = pathOperand(word, NAMES);
+    if (step.kind !== "literal") return undefined;
+    folders = folders?.map((folder) => attach(folder, expandHome(step.path, scene.home)));
+  }
+  return folders?.map(realPath);
+}
