@@ -7,11 +7,12 @@ export type Captured = { readonly text: string; readonly binaryBytes?: number };
 export type Capture = {
   add(chunk: Buffer): void;
   state(): "open" | "ended" | "full";
+  /** What followed the end mark, up to the NUL that ends the stream's part in the operation. */
+  trailer(): string;
   finish(): Captured;
 };
 
 const SAMPLE_LENGTH = 8000;
-const NOTHING = Buffer.alloc(0);
 
 /** Text in another encoding has undecodable bytes too, but no control characters among them. */
 function isNoise(text: string): boolean {
@@ -33,7 +34,8 @@ export function createCapture(endMark: string, onText: (text: string) => void): 
   const mark = Buffer.from(endMark);
   const decoder = new StringDecoder("utf8");
   let state: ReturnType<Capture["state"]> = "open";
-  let held: Buffer = NOTHING;
+  let held: Buffer = Buffer.alloc(0);
+  let afterMark: Buffer | undefined;
   let text = "";
   let bytes = 0;
   let hasNul = false;
@@ -51,17 +53,23 @@ export function createCapture(endMark: string, onText: (text: string) => void): 
     if (!hasNul) emit(decoder.write(kept));
   }
 
+  function scan(data: Buffer): void {
+    const markAt = data.indexOf(mark);
+    const end = markAt === -1 ? partialMarkAt(data, mark) : markAt;
+    keep(data.subarray(0, end));
+    if (markAt === -1) held = data.subarray(end);
+    else afterMark = data.subarray(markAt + mark.length);
+  }
+
   return {
     state: () => state,
     add(chunk) {
       if (state !== "open") return;
-      const data = held.length > 0 ? Buffer.concat([held, chunk]) : chunk;
-      const markAt = data.indexOf(mark);
-      const end = markAt === -1 ? partialMarkAt(data, mark) : markAt;
-      held = markAt === -1 ? data.subarray(end) : NOTHING;
-      if (markAt !== -1) state = "ended";
-      keep(data.subarray(0, end));
+      if (afterMark) afterMark = Buffer.concat([afterMark, chunk]);
+      else scan(held.length > 0 ? Buffer.concat([held, chunk]) : chunk);
+      if (state === "open" && afterMark?.includes(0)) state = "ended";
     },
+    trailer: () => afterMark?.toString("utf8", 0, afterMark.indexOf(0)) ?? "",
     finish() {
       // Half a character at a cut is dropped. At the true end it is the command's own fault, and shows.
       if (state === "ended" && !hasNul) emit(decoder.end());

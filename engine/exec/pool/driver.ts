@@ -3,11 +3,11 @@ import { STAND_IN_FUNCTIONS } from "../guards/stand-ins.ts";
 
 /*
  * The program of a warm shell, in the syntax of bash 3.2. Its arguments are its scratch folder and the paths that
- * the self-test must fail to create. Every message ends in a NUL.
+ * the self-test must fail to create. It first prints `ready` or `writable`, and a NUL. Then, for each operation:
  *
- *   stdin          per operation: its code (see `operationCode`), then its end mark
- *   stdout, stderr the command's output, then the end mark
- *   descriptor 3   `ready` or `writable`; then per operation its exit code, and a note on each further line
+ *   stdin   its code (see `operationCode`), a NUL, its end mark, a NUL
+ *   stdout  its output, the end mark, its exit code, a note on each further line, a NUL
+ *   stderr  its output, the end mark, a NUL
  *
  * The end mark is read only after the command has ended, so no command can know it.
  */
@@ -20,7 +20,7 @@ done`;
 
 const SELF_TEST = bash`
 for __probe; do
-  if { : >"$__probe"; } 2>/dev/null; then command -p rm -f -- "$__probe"; printf 'writable\0' >&3; exit 1; fi
+  if { : >"$__probe"; } 2>/dev/null; then command -p rm -f -- "$__probe"; printf 'writable\0'; exit 1; fi
 done`;
 
 /**
@@ -30,6 +30,8 @@ done`;
 const WATCHDOG = bash`
 set -m
 (
+  # Git Bash inherits no such descriptor.
+  true <&3 || exit
   read -r -u 3
   kill -KILL -- -$$
   for stat in /proc/[0-9]*/stat; do
@@ -72,7 +74,7 @@ __finish() {
   # Anything but a mark means that predexec has gone, or that the waiting subshell was killed.
   read -r -d '' mark && [[ $mark == $'\036'* ]] || exit
   [[ -s $__scratch/.notes ]] && read -r -d '' notes <"$__scratch/.notes"
-  printf %s "$mark"; printf %s "$mark" >&2; printf '%s\n%s\0' "$1" "$notes" >&3
+  printf '%s\0' "$mark" >&2; printf '%s%s\n%s\0' "$mark" "$1" "$notes"
   [[ $notes ]] && : >"$__scratch/.notes"
   for file in "$TMPDIR"/* "$TMPDIR"/.[!.]* "$TMPDIR"/..?*; do
     [[ -e $file || -L $file ]] || continue
@@ -84,9 +86,11 @@ __finish() {
 const START = bash`
 unset PREDEXEC_DRIVER
 __scratch=$1; shift
-export TMPDIR=$__scratch/tmp
 ${CLOSE_INHERITED}
 ${SELF_TEST}
+# In Git Bash, this turns a Windows path into one that can stand in PATH.
+cd -- "$__scratch" && __scratch=$PWD && cd / || exit
+export TMPDIR=$__scratch/tmp
 ${WATCHDOG}
 ${RELAYS}
 ${ENTER}
@@ -94,7 +98,7 @@ ${FINISH}
 ${STAND_IN_FUNCTIONS}
 set --; unset __file __probe __cat
 exec 4>&1
-printf 'ready\0' >&3`;
+printf 'ready\0'`;
 
 /** The program travels in the environment, where `ps` does not show it and `pgrep -f` does not match it. */
 export const DRIVER = {

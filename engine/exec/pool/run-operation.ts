@@ -41,7 +41,6 @@ export function runOperation(shell: ShellProcess, operation: Operation, options:
   const mark = newEndMark();
   const captureOf = (stream: Stream) => createCapture(mark, (text) => options.onOutput?.(stream, text));
   const captures = { stdout: captureOf("stdout"), stderr: captureOf("stderr") };
-  let reply: Ending | undefined;
   let interruption: Ending | undefined;
 
   function outcomeOf(ending: Ending): Outcome {
@@ -83,7 +82,8 @@ export function runOperation(shell: ShellProcess, operation: Operation, options:
     function advance(): void {
       const states = STREAMS.map((stream) => captures[stream].state());
       if (states.includes("full")) interrupt(OVERFLOWED);
-      if (!reply || interruption || states.includes("open")) return;
+      if (interruption || states.includes("open")) return;
+      const reply = parseReply(captures.stdout.trailer());
       if (operation.reuseShell) settle(reply);
       else interrupt(reply);
     }
@@ -91,10 +91,6 @@ export function runOperation(shell: ShellProcess, operation: Operation, options:
     shell.listen({
       onData(stream, chunk) {
         captures[stream].add(chunk);
-        advance();
-      },
-      onReply(text) {
-        reply = parseReply(text);
         advance();
       },
       onEnd(cause) {

@@ -9,8 +9,6 @@ import { spawnUnder } from "../sandbox/spawn-under.ts";
 
 export type ShellListener = {
   onData(stream: Stream, chunk: Buffer): void;
-  /** A whole message from descriptor 3. */
-  onReply(reply: string): void;
   /** The shell has ended and its output is drained. */
   onEnd(cause: string): void;
 };
@@ -51,12 +49,11 @@ export function spawnShell(
   const child = spawnUnder(launch, argv, { cwd: "/", env, stdio, detached: true, windowsHide: true });
   // With no descriptors left, Node reports an error and makes no pipes.
   const pipes = [...(child.stdio ?? [])] as Socket[];
-  const [requests, stdout, stderr, control] = pipes;
+  const [requests, stdout, stderr, lifeline] = pipes;
   let listener: ShellListener | undefined;
   let alive = true;
   let killed = false;
   let timer: NodeJS.Timeout | undefined;
-  let replies = "";
 
   function kill(): void {
     if (killed) return;
@@ -64,7 +61,7 @@ export function spawnShell(
     alive = false;
     killGroup(child);
     requests?.destroy();
-    control?.destroy();
+    lifeline?.destroy();
     clearTimeout(timer);
     timer = setTimeout(() => {
       for (const pipe of pipes) pipe?.destroy();
@@ -92,11 +89,7 @@ export function spawnShell(
   for (const pipe of pipes) pipe?.on("error", () => {});
   stdout?.on("data", (chunk: Buffer) => listener?.onData("stdout", chunk));
   stderr?.on("data", (chunk: Buffer) => listener?.onData("stderr", chunk));
-  control?.setEncoding("utf8").on("data", (text: string) => {
-    const messages = (replies + text).split("\0");
-    replies = messages.pop() ?? "";
-    for (const message of messages) listener?.onReply(message);
-  });
+  lifeline?.resume();
 
   return {
     ended,
@@ -106,7 +99,7 @@ export function spawnShell(
     listen(next) {
       listener = next;
       // Not every runtime's pipes have these methods.
-      for (const handle of [child, requests, stdout, stderr, control]) handle?.[next ? "ref" : "unref"]?.();
+      for (const handle of [child, requests, stdout, stderr, lifeline]) handle?.[next ? "ref" : "unref"]?.();
     },
   };
 }

@@ -27,7 +27,7 @@ export function startShell(spec: ShellSpec): Promise<Started> {
   }
 
   return new Promise((resolve) => {
-    let complaint = "";
+    const said = { stdout: "", stderr: "" };
     const timer = setTimeout(() => fail(`it was not ready after ${START_MS / 1000} s`), START_MS);
     function settle(started: Started): void {
       clearTimeout(timer);
@@ -39,11 +39,18 @@ export function startShell(spec: ShellSpec): Promise<Started> {
       settle({ failure });
     }
     shell.listen({
-      onData(_stream, chunk) {
-        complaint = (complaint + chunk).slice(0, 500);
+      onData(stream, chunk) {
+        said[stream] += chunk;
+        if (said.stdout.endsWith("ready\0")) settle({ shell });
+        else if (said.stdout.endsWith("\0")) fail("it let the self-test write a file");
       },
-      onReply: (reply) => (reply === "ready" ? settle({ shell }) : fail("it let the self-test write a file")),
-      onEnd: (cause) => fail(complaint.trim().replace(/\s*\n\s*/g, " ") || cause),
+      onEnd: (cause) =>
+        fail(
+          said.stderr
+            .slice(0, 500)
+            .trim()
+            .replace(/\s*\n\s*/g, " ") || cause,
+        ),
     });
   });
 }

@@ -5,6 +5,8 @@ import { type Environment, inspect, isWithin, outermost } from "../locations.ts"
 /** Where tools under test expect to write. An overlay keeps what is cached there in sight, since nothing can be fetched. */
 const TEMP_FOLDERS = ["/tmp", "/var/tmp"];
 const HOME_CACHES = [".cache", ".npm", ".cargo", ".gradle", ".m2", "go", ".bun", ".yarn", ".local/share/pnpm"];
+/** These may be links that lead out of the project. */
+const PROJECT_STORES = ["node_modules", ".venv", "target"];
 const CACHE_VARIABLES = ["XDG_CACHE_HOME", "npm_config_cache", "CARGO_HOME", "CARGO_TARGET_DIR", "GOCACHE"];
 
 /** Gives a cache that got no overlay a private folder instead. */
@@ -42,7 +44,7 @@ export function rehearsalFolders(root: string, env: Environment): string[] | { r
     ...HOME_CACHES.map((name) => join(env.HOME ?? "", name)),
     ...CACHE_VARIABLES.map((name) => env[name]),
   ];
-  const others = [...TEMP_FOLDERS, ...caches]
+  const others = [...TEMP_FOLDERS, ...caches, ...PROJECT_STORES.map((name) => join(root, name))]
     .map((path) => (path && isAbsolute(path) ? inspect(path) : undefined))
     .flatMap((found) => (found?.isFolder ? [found.real] : []))
     .filter((folder) => !isWithin(project, folder) && !mountBelow(folder));
