@@ -53,3 +53,11 @@ function withArguments(found: Omit<ReadyPlan, "values">, args: JsonObject): Load
   if (!hasErrors(problems)) return { ...found, values };
   return { errors: [...found.warnings, ...problems.map((problem) => problemText(problem))] };
 }
+
+/** For a command that needs the plan alone, with no arguments. */
+export function validPlan(bytes: Uint8Array, file: string): Plan {
+  const { plan, use, problems } = readPlan(bytes);
+  if (plan) return plan;
+  if (use) throw new InputError(`${file} only names the saved plan "${use.name}". Give that plan instead.`);
+  throw new InputError(problems.map((problem) => problemText(problem, file)).join("\n"));
+}

@@ -1,0 +1,63 @@
+import { regexOf } from "../plan/placeholders.ts";
+import type { ConditionOf, Edge } from "../plan/plan.ts";
+import { type Search, search } from "../regex/search.ts";
+import { oneLine } from "../text/plain-text.ts";
+import { FillError, fillRegex, fillText, type Scope } from "../walk/fill.ts";
+import type { World } from "../walk/world.ts";
+import { compare } from "./compare.ts";
+import { testJson } from "./json-test.ts";
+import { type Batch, exitOf, observe, ranTasks } from "./observed.ts";
+import { testMatch, testNumber } from "./regex-tests.ts";
+import { truth, unknown, type Verdict } from "./verdict.ts";
+
+export type EdgeContext = {
+  readonly batch: Batch;
+  readonly scope: Scope;
+  readonly fileExists: World["fileExists"];
+  readonly signal?: AbortSignal;
+  /** `search` by default. */
+  readonly search?: Search;
+};
+
+/** Judges one edge on what its node did. It runs no operation. */
+export async function evaluateEdge(edge: Pick<Edge, "when" | "each">, context: EdgeContext): Promise<Verdict> {
+  try {
+    return await evaluate(edge, context);
+  } catch (error) {
+    if (!(error instanceof FillError)) throw error;
+    return { ...unknown(error.message), stop: "error" };
+  }
+}
+
+async function evaluate({ when, each }: Pick<Edge, "when" | "each">, context: EdgeContext): Promise<Verdict> {
+  if (when.kind === "always") return { value: "true", saw: "always" };
+  if (when.kind === "fileExists") return testFile(when, context);
+
+  const { batch, scope, signal } = context;
+  const ran = ranTasks(batch, when.of);
+  if (when.of !== undefined && ran.length === 0) return unknown(`operation [${when.of}] was skipped`);
+  if (when.kind === "exitCode") {
+    return { value: truth(compare(exitOf(ran), when.op, when.value)), saw: `exit was ${exitOf(ran)}` };
+  }
+  if (when.kind === "jsonPath") {
+    const first = ran.find(({ task }) => batch.tasks[task]?.run === 0);
+    return first ? testJson(when, { ...first, scope, each }) : unknown("the operation was skipped");
+  }
+  const regexContext = {
+    observed: observe(ran, when.source ?? "stdout"),
+    regex: fillRegex(regexOf(when) ?? "", scope),
+    each,
+    search: (request: Parameters<Search>[0]) => (context.search ?? search)(request, signal),
+  };
+  return when.kind === "match" ? testMatch(when, regexContext) : testNumber(when, regexContext);
+}
+
+async function testFile(condition: ConditionOf<"fileExists">, { scope, fileExists }: EdgeContext): Promise<Verdict> {
+  const path = fillText(condition.path, scope);
+  const answer = await fileExists(path);
+  const file = { path, answer };
+  if (answer.kind === "unknown") return { ...unknown(oneLine(answer.reason, 400)), file };
+  if (answer.kind === "denied") return { ...unknown(oneLine(answer.reason, 400)), stop: "policyStop", file };
+  const saw = `${oneLine(path)} ${answer.exists ? "exists" : "does not exist"}`;
+  return { value: truth(answer.exists !== (condition.negate === true)), saw, file };
+}

@@ -1,0 +1,60 @@
+import { parseJsonPath, printJsonPath } from "../plan/json-path.ts";
+import { isObject, jsonEquals } from "../plan/json-value.ts";
+import { type ConditionOf, valueText } from "../plan/plan.ts";
+import type { JsonPath } from "../plan/problem.ts";
+import { counted, oneLine, quoted } from "../text/plain-text.ts";
+import { fillText, type Scope } from "../walk/fill.ts";
+import { jsonOutput } from "./json-output.ts";
+import { conditionText, type Ran } from "./observed.ts";
+import { eachOf, truth, unknown, type Verdict } from "./verdict.ts";
+
+export type JsonContext = Ran & { readonly scope: Scope; readonly each: number | undefined };
+
+export function testJson(condition: ConditionOf<"jsonPath">, { task, result, scope, each }: JsonContext): Verdict {
+  const written = parseJsonPath(condition.path);
+  if ("problem" in written) return { ...unknown(written.problem), stop: "error" };
+  const keys = written.map((key) => fillText(key, scope));
+  const output = jsonOutput(result);
+  if (output.kind === "unknown") return unknown(output.why);
+  if (output.kind === "invalid") {
+    const text = conditionText(result, "stdout");
+    return { value: "false", saw: text ? `stdout is not JSON: ${quoted(text, 60)}` : "stdout is empty", lacks: "json" };
+  }
+
+  const { value, path } = descend(output.value, keys);
+  if (path.length < keys.length) {
+    const parent = path.length > 0 ? printJsonPath(path) : "the document";
+    const saw = oneLine(`${parent} has no ${quoted(keys[path.length] ?? "")}; ${contents(value)}`, 240);
+    return { value: truth(condition.op === "ne"), saw, lacks: "path" };
+  }
+  const wanted = typeof condition.value === "string" ? fillText(condition.value, scope) : condition.value;
+  const holds = condition.op === "exists" || jsonEquals(value, wanted) === (condition.op === "eq");
+  const verdict: Verdict = { value: truth(holds), saw: `saw ${shown(value)}`, focus: { task, stream: "stdout", path } };
+  const { as } = condition;
+  if (!holds || !as) return verdict;
+  if (!each) return { ...verdict, bound: { [as]: valueText(value) } };
+  const sets = (Array.isArray(value) ? value : [value]).map((item) => ({ [as]: valueText(item) }));
+  return { ...verdict, bound: sets[0], each: eachOf(sets, each, false) };
+}
+
+/** Follows `keys` as far as they lead. A list also has a `length`. */
+function descend(document: unknown, keys: readonly string[]): { readonly value: unknown; readonly path: JsonPath } {
+  let value = document;
+  const path: (string | number)[] = [];
+  for (const key of keys) {
+    if (typeof value !== "object" || value === null || !Object.hasOwn(value, key)) break;
+    path.push(Array.isArray(value) && key !== "length" ? Number(key) : key);
+    value = Reflect.get(value, key);
+  }
+  return { value, path };
+}
+
+function shown(value: unknown): string {
+  return oneLine(JSON.stringify(value), 80);
+}
+
+function contents(value: unknown): string {
+  if (Array.isArray(value)) return `it is a list of ${counted(value.length, "item")}`;
+  const keys = isObject(value) ? Object.keys(value) : [];
+  return keys.length > 0 ? `its keys are ${keys.slice(0, 40).join(", ")}` : `it is ${shown(value)}`;
+}

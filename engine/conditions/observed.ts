@@ -1,0 +1,76 @@
+import { withoutEscapes } from "../text/plain-text.ts";
+import type { Task } from "../walk/events.ts";
+import type { Cut, OpResult, Stream } from "../walk/world.ts";
+
+/** What a node did: its tasks, and the results of those that were not skipped. */
+export type Batch = { readonly tasks: readonly Task[]; readonly results: readonly (OpResult | undefined)[] };
+
+export type Ran = { readonly task: number; readonly result: OpResult };
+
+/** One stream of several operations, joined as a condition sees it. */
+export type Observed = {
+  readonly text: string;
+  /** Where each task's part begins. */
+  readonly parts: readonly { readonly task: number; readonly start: number }[];
+  /** The places where output is missing, in order, each with a clause that says why. */
+  readonly gaps: readonly { readonly at: number; readonly why: string; readonly midLine: boolean }[];
+};
+
+const CUTS: Readonly<Record<Cut, string>> = {
+  capture: "the output passed the capture limit",
+  limit: 'the operation stopped at its default "limit"',
+  timeout: "the operation timed out",
+  aborted: "the operation was cancelled",
+};
+
+/** Why a stream is not all there, if it is not. */
+export function missingOutput(result: OpResult, stream: Stream): string | undefined {
+  const cut = result.cut?.[stream];
+  return result.binary?.[stream] !== undefined ? `${stream} is binary` : cut && CUTS[cut];
+}
+
+/** The operations that ran, or with `of` (from 1) only the runs of that declared one. */
+export function ranTasks({ tasks, results }: Batch, of?: number): Ran[] {
+  return tasks.flatMap(({ declared }, task) => {
+    const result = results[task];
+    return result && (of === undefined || declared === of - 1) ? [{ task, result }] : [];
+  });
+}
+
+/** The first exit that is not 0. */
+export function exitOf(ran: readonly Ran[]): number {
+  return ran.find(({ result }) => result.exit !== 0)?.result.exit ?? 0;
+}
+
+const plainStreams = new WeakMap<OpResult, Partial<Record<Stream, string>>>();
+
+/** A stream without its colour codes. */
+export function conditionText(result: OpResult, stream: Stream): string {
+  const known = plainStreams.get(result) ?? {};
+  known[stream] ??= withoutEscapes(result[stream]);
+  plainStreams.set(result, known);
+  return known[stream];
+}
+
+export function observe(ran: readonly Ran[], stream: Stream): Observed {
+  let text = "";
+  let endsLine = true;
+  const parts: Observed["parts"][number][] = [];
+  const gaps: Observed["gaps"][number][] = [];
+  for (const { task, result } of ran) {
+    const own = conditionText(result, stream);
+    if (own) {
+      if (!endsLine) text += "\n";
+      parts.push({ task, start: text.length });
+      text += own;
+      endsLine = own.endsWith("\n");
+    }
+    const why = missingOutput(result, stream);
+    if (!why) continue;
+    const midLine = own !== "" && !endsLine && result.cut?.[stream] !== "limit";
+    if (!endsLine && !midLine) text += "\n";
+    endsLine = !midLine;
+    gaps.push({ at: text.length, why, midLine });
+  }
+  return { text, parts, gaps };
+}

@@ -1,0 +1,53 @@
+import { compare } from "../conditions/compare.ts";
+import { quoted } from "../text/plain-text.ts";
+import { printCondition } from "./condition-syntax.ts";
+import { namesBoundBy } from "./placeholders.ts";
+import type { Condition, Edge, Plan } from "./plan.ts";
+import { type Problem, warning } from "./problem.ts";
+
+const EXIT_CODES = Array.from({ length: 256 }, (_, code) => code);
+
+export function lintEdges(plan: Plan): Problem[] {
+  return plan.nodes.flatMap(({ edges }, nodeIndex) => {
+    const isShadowed = createShadowing();
+    return edges.flatMap((edge, index) => {
+      const message = isShadowed(edge.when) ? shadowed(edge) : needlessEach(edge);
+      return message ? warning(["nodes", nodeIndex, "edges", index], message) : [];
+    });
+  });
+}
+
+function shadowed({ to, when }: Edge): string {
+  const edge = `The edge to ${quoted(to)} is shadowed`;
+  return `${edge}: an earlier one is taken whenever ${quoted(printCondition(when))} is true. Move it up, or remove it.`;
+}
+
+function needlessEach({ each, when }: Edge): string | undefined {
+  if (!each || (namesBoundBy(when).length > 0 && !("negate" in when && when.negate))) return undefined;
+  return '"each" has nothing to repeat over, as this condition binds no name. Name a group, or use "as".';
+}
+
+/** Given a node's conditions in order, says of each whether the earlier ones leave it no case to be taken. */
+function createShadowing(): (condition: Condition) => boolean {
+  const tests = new Set<string>();
+  const takenExits = new Map<number | undefined, Set<number>>();
+  let coversAll = false;
+  return (condition) => {
+    if (coversAll) return true;
+    if (condition.kind === "exitCode") {
+      const taken = takenExits.get(condition.of) ?? new Set();
+      const holding = EXIT_CODES.filter((code) => compare(code, condition.op, condition.value));
+      const isShadowed = holding.length > 0 && holding.every((code) => taken.has(code));
+      for (const code of holding) taken.add(code);
+      takenExits.set(condition.of, taken);
+      coversAll = taken.size === EXIT_CODES.length;
+      return isShadowed;
+    }
+    const test = "as" in condition ? { ...condition, as: undefined } : condition;
+    const isRepeated = tests.has(printCondition(test));
+    tests.add(printCondition(test));
+    const canNegate = test.kind === "match" || test.kind === "fileExists";
+    coversAll = test.kind === "always" || (canNegate && tests.has(printCondition({ ...test, negate: !test.negate })));
+    return isRepeated;
+  };
+}

@@ -1,0 +1,67 @@
+import { PLAN_LIMITS } from "../limits.ts";
+import type { AnalyzeOptions } from "../shell/analysis.ts";
+import { analyzeCommand } from "../shell/analyze.ts";
+import { quoted } from "../text/plain-text.ts";
+import { FillError, fillOperation } from "../walk/fill.ts";
+import { lintEdges } from "./lint-edges.ts";
+import { lintNames } from "./lint-names.ts";
+import { declaredNames } from "./placeholders.ts";
+import type { Operation, Plan } from "./plan.ts";
+import { type Problem, warning } from "./problem.ts";
+
+/** What is legal and probably not meant. It runs nothing. `settings` are the user's additions to what may run. */
+export function lintPlan(plan: Plan, settings: AnalyzeOptions = {}): Problem[] {
+  return [...lintReach(plan), ...lintEdges(plan), ...lintNames(plan), ...lintStops(plan, settings)];
+}
+
+/** The fewest edges from the root to each node that can be reached. */
+export function nodeDepths(plan: Plan): Map<string, number> {
+  const byId = new Map(plan.nodes.map((node) => [node.id, node]));
+  const depths = new Map([[plan.root, 0]]);
+  for (const [id, depth] of depths) {
+    for (const { to } of byId.get(id)?.edges ?? []) if (!depths.has(to)) depths.set(to, depth + 1);
+  }
+  return depths;
+}
+
+function lintReach(plan: Plan): Problem[] {
+  const depths = nodeDepths(plan);
+  const maxDepth = plan.maxDepth ?? PLAN_LIMITS.depth;
+  return plan.nodes.flatMap(({ id }, index) => {
+    const depth = depths.get(id);
+    const path = ["nodes", index];
+    if (depth === undefined)
+      return warning(path, `Node ${quoted(id)} is unreachable. Add an edge to it, or remove it.`);
+    if (depth <= maxDepth) return [];
+    return warning(
+      path,
+      `Node ${quoted(id)} is unreachable: it is ${depth} edges deep, and the walk stops at ${maxDepth}.`,
+    );
+  });
+}
+
+function lintStops(plan: Plan, settings: AnalyzeOptions): Problem[] {
+  const names = declaredNames(plan);
+  return plan.nodes.flatMap((node, index) => {
+    const willStop = `The walk will stop at node ${quoted(node.id)}`;
+    if (node.mutates) return warning(["nodes", index, "mutates"], `${willStop}: it is marked "mutates".`);
+    return node.commands.flatMap((operation, position) => {
+      const reason = stopReason(operation, names, settings);
+      return reason ? warning(["nodes", index, "commands", position], `${willStop}: ${reason}.`) : [];
+    });
+  });
+}
+
+/** Values are not known yet, so each stands as a harmless one. */
+function stopReason(operation: Operation, names: ReadonlySet<string>, settings: AnalyzeOptions): string | undefined {
+  if (operation.tool === "edit" || operation.tool === "write") return `"${operation.tool}" writes`;
+  if (operation.tool !== "bash") return undefined;
+  try {
+    const op = fillOperation(operation, { names, values: Object.fromEntries([...names].map((name) => [name, "1"])) });
+    const analysis = op.tool === "bash" ? analyzeCommand(op.command, settings) : undefined;
+    return !analysis || analysis.effect === "read" ? undefined : analysis.reason;
+  } catch (error) {
+    if (error instanceof FillError) return error.message;
+    throw error;
+  }
+}

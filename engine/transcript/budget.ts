@@ -1,0 +1,68 @@
+import { characterStart } from "../text/plain-text.ts";
+
+/** Output that may be cut to fit. Bodies of a higher `rank` are served first. */
+export type Body = { readonly text: string; readonly rank: number; readonly firstLine: number };
+
+/** What every body gets before rank counts, as long as that takes no more than a quarter of the room. */
+const FLOOR = 600;
+
+/** Characters for each body. What a short one leaves goes to the others. */
+export function shareRoom(bodies: readonly Body[], room: number): number[] {
+  const shares = bodies.map(() => 0);
+  const pour = (indexes: readonly number[], amount: number, most: number): number => {
+    const want = (index: number): number => Math.min(bodies[index]?.text.length ?? 0, most) - (shares[index] ?? 0);
+    let left = amount;
+    for (const [served, index] of indexes.toSorted((a, b) => want(a) - want(b)).entries()) {
+      const share = Math.min(want(index), Math.floor(left / (indexes.length - served)));
+      shares[index] = (shares[index] ?? 0) + share;
+      left -= share;
+    }
+    return amount - left;
+  };
+  const all = [...bodies.keys()];
+  let left = Math.max(0, room);
+  left -= pour(all, Math.floor(left / 4), FLOOR);
+  for (const rank of [...new Set(bodies.map((body) => body.rank))].sort((a, b) => b - a)) {
+    const ofRank = all.filter((index) => bodies[index]?.rank === rank);
+    left -= pour(ofRank, left, Number.POSITIVE_INFINITY);
+  }
+  return shares;
+}
+
+function linesBefore(text: string, offset: number): number {
+  let count = 0;
+  for (let at = text.indexOf("\n"); at !== -1 && at < offset; at = text.indexOf("\n", at + 1)) count++;
+  return count;
+}
+
+function cutMark(first: number, last: number, characters: number): string {
+  const lines = first === last ? `line ${first}` : `lines ${first}-${last}`;
+  return `…[truncated: ${characters} more chars, ${lines}]`;
+}
+
+/** The most that the mark of a cut in `body` can take, with its line breaks. */
+export function markLength({ text, firstLine }: Body): number {
+  const bound = firstLine + text.length;
+  return cutMark(bound - 1, bound, text.length).length + 2;
+}
+
+/** Keeps `keep` characters of head and tail, in whole lines where they are short enough, and names what is left out. */
+export function cutMiddle({ text, firstLine }: Body, keep: number): string {
+  if (text.length <= keep) return text;
+  const headRoom = Math.ceil(keep * 0.6);
+  const headBreak = headRoom > 0 ? text.lastIndexOf("\n", headRoom - 1) + 1 : 0;
+  const headEnd = headBreak > headRoom / 2 ? headBreak : characterStart(text, headRoom);
+
+  const tailRoom = keep - headEnd;
+  const earliest = text.length - tailRoom;
+  const tailBreak = text.indexOf("\n", earliest - 1) + 1;
+  let tailStart = tailBreak > 0 && tailBreak - earliest < tailRoom / 2 ? tailBreak : earliest;
+  while (tailStart < text.length && characterStart(text, tailStart) !== tailStart) tailStart++;
+
+  const first = firstLine + linesBefore(text, headEnd);
+  const mark = cutMark(first, firstLine + linesBefore(text, tailStart - 1), tailStart - headEnd);
+  const tail = text.slice(tailStart);
+  // A tail that begins inside a line must not be read as the start of one.
+  const resumed = tail && text[tailStart - 1] !== "\n" ? `${mark}${tail}` : [mark, tail].filter(Boolean).join("\n");
+  return [text.slice(0, headEnd).replace(/\n$/, ""), resumed].filter(Boolean).join("\n");
+}

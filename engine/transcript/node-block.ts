@@ -1,0 +1,87 @@
+import { WALK_LIMITS } from "../limits.ts";
+import type { Values } from "../plan/plan.ts";
+import { counted, oneLine, plainText, quoted } from "../text/plain-text.ts";
+import type { Each, Task } from "../walk/events.ts";
+import type { Visit } from "../walk/trace.ts";
+import type { Cut, Op, OpResult, Stream } from "../walk/world.ts";
+import type { Body } from "./budget.ts";
+
+/** A line of ours, or output. */
+export type Part = string | Body;
+
+/** The starts of our own lines. Output that begins a line with one gets a backslash before it. */
+const OUR_LINE =
+  /^(?=[\p{Cf}]*(?:[ \t]*(?:#+\s*(?:stop|why|cwd|warning):|##\s*node\s|No edge matched from|…\[truncated)|std(?:out|err):\s*$|\[\d+\](?: \[.*\].*)? \((?:exit |skipped)|(?:values:|run \d+ of \d+:) \w+=|- → |⚠ predexec))/gmu;
+
+const CUT_NOTES: Readonly<Partial<Record<Cut, string>>> = {
+  capture: `passed the capture limit of ${WALK_LIMITS.streamBytes / 2 ** 20} MiB, so the operation was ended`,
+};
+
+export function note(text: string): string {
+  return `⚠ predexec: ${oneLine(text, 600)}`;
+}
+
+export function valuesText(values: Values): string {
+  return Object.entries(values)
+    .map(([name, value]) => `${oneLine(name, 60)}=${/^[\w@%+:,./-]{1,200}$/.test(value) ? value : quoted(value, 200)}`)
+    .join(" ");
+}
+
+/** `[read:README.md]`. A shell command is not echoed. */
+export function opLabel(op: Op): string | undefined {
+  if (op.tool === "bash") return undefined;
+  const label = `[${op.tool}:${oneLine(op.path ?? ("pattern" in op ? op.pattern : "."))}]`;
+  if ("pattern" in op && op.path !== undefined) return `${label} ${oneLine(op.pattern, 80)}`;
+  return op.tool === "read" && (op.offset ?? 1) > 1 ? `${label} from line ${op.offset}` : label;
+}
+
+export function nodeBlock(visit: Visit, isShown: boolean): Part[] {
+  const { node, exit, each, bound, tasks } = visit;
+  const heading = `## node ${oneLine(node, 256)} (${exit === undefined ? "not finished" : `exit ${exit}`})`;
+  const values = !each && Object.keys(bound).length > 0 ? [`values: ${valuesText(bound)}`] : [];
+  const shown = tasks.flatMap((task, index) => [...runHeading(task, each), ...taskParts(visit, index)]);
+  const skipped = tasks.filter((_, index) => !visit.results[index]).length;
+  const quiet = [`(quiet: output left out${skipped > 0 ? `; ${counted(skipped, "operation")} skipped` : ""})`];
+  return [heading, ...values, ...(isShown ? shown : quiet), ...eachNotes(each)];
+}
+
+function runHeading({ run, declared }: Task, each: Each | undefined): string[] {
+  if (!each || declared > 0) return [];
+  return [`run ${run + 1} of ${each.runs.length}: ${valuesText(each.runs[run] ?? {})}`];
+}
+
+function eachNotes(each: Each | undefined): string[] {
+  if (!each) return [];
+  if (each.runs.length === 0) return [note('"each" had an empty list, so nothing ran.')];
+  const more = `${each.maybeMore ? "at least " : ""}${counted(each.more, "more match", "more matches")}`;
+  if (each.more > 0) return [note(`${more} past "each": ${each.runs.length} did not run.`)];
+  return each.maybeMore ? [note("the searched output was cut, so there may be more matches.")] : [];
+}
+
+function taskParts({ tasks, results, depth }: Visit, index: number): Part[] {
+  const [task, result] = [tasks[index], results[index]];
+  if (!task) return [];
+  const label = opLabel(task.op);
+  const failed = tasks.find(({ run }, other) => run === task.run && other < index && results[other]?.exit);
+  const status = result ? `(exit ${result.exit})` : failed ? `(skipped: [${failed.declared + 1}] failed)` : "(skipped)";
+  const heading =
+    tasks.length > 1 || !result ? [`[${task.declared + 1}]`, label, status].filter(Boolean).join(" ") : label;
+  if (!result) return heading ? [heading] : [];
+  const firstLine = task.op.tool === "read" ? (task.op.offset ?? 1) : 1;
+  return [
+    ...(heading ? [heading] : []),
+    ...streamParts(result, "stdout", { rank: depth, firstLine }),
+    ...streamParts(result, "stderr", { rank: depth, firstLine: 1 }),
+    ...(result.notes ?? []).map(note),
+  ];
+}
+
+function streamParts(result: OpResult, stream: Stream, place: Omit<Body, "text">): Part[] {
+  const bytes = result.binary?.[stream];
+  if (bytes !== undefined) return [note(`${stream} is binary (${counted(bytes, "byte")}) and is not shown.`)];
+  const plain = plainText(result[stream]);
+  const text = (plain.endsWith("\n") ? plain.slice(0, -1) : plain).replace(OUR_LINE, "\\");
+  const cut = result.cut?.[stream];
+  const cutNote = cut && CUT_NOTES[cut];
+  return [...(text ? [`${stream}:`, { text, ...place }] : []), ...(cutNote ? [note(`${stream} ${cutNote}.`)] : [])];
+}

@@ -1,0 +1,65 @@
+import type { Verdict } from "../conditions/verdict.ts";
+import type { Values } from "../plan/plan.ts";
+import type { Clearance, Op, OpResult, Place, Refusal } from "./world.ts";
+
+export const STOP_REASONS = [
+  "leaf",
+  "noEdgeMatch",
+  "maxDepth",
+  "mutationStop",
+  "policyStop",
+  "error",
+  "aborted",
+] as const;
+export type StopReason = (typeof STOP_REASONS)[number];
+
+/** One operation of a visit. `run` counts the sets of values of an `each` edge, and `declared` the node's list, from 0. */
+export type Task = { readonly op: Op; readonly run: number; readonly declared: number };
+
+/** The sets of values that an `each` edge passed on, and how many more it matched. */
+export type Each = { readonly runs: readonly Values[]; readonly more: number; readonly maybeMore?: boolean };
+
+export type Stop = {
+  readonly reason: StopReason;
+  /** Where the walk was. Absent when it never reached a node. */
+  readonly node?: string;
+  /** A clause that says why. Absent for a leaf. */
+  readonly why?: string;
+  /** The task at fault. */
+  readonly task?: number;
+  readonly allowWith?: Refusal["allowWith"];
+  readonly findings?: readonly string[];
+};
+
+/**
+ * A walk is `start`, then per node `arrive`, `judged`, a `result` per task that ran, `ran` and `edges`, as far as it
+ * gets, and always a last `stop`. Events are plain JSON data, and a recording stores them as they are.
+ */
+export type WalkEvent =
+  | { readonly type: "start"; readonly place: Place }
+  /** Nothing of the node has been judged or run yet, so a debugger pauses here. */
+  | {
+      readonly type: "arrive";
+      readonly node: string;
+      readonly depth: number;
+      /** All that is bound here. */
+      readonly values: Values;
+      /** What the edge that led here bound, or the arguments at the root. */
+      readonly bound: Values;
+      readonly each?: Each;
+    }
+  /** `clearances` follows `tasks`, and ends at the first mutation. */
+  | { readonly type: "judged"; readonly tasks: readonly Task[]; readonly clearances: readonly Clearance[] }
+  /** In a parallel batch these come in the order of finishing. */
+  | { readonly type: "result"; readonly task: number; readonly result: OpResult }
+  | { readonly type: "ran"; readonly exit: number }
+  /** A verdict for every edge, those after the winner too. */
+  | {
+      readonly type: "edges";
+      readonly verdicts: readonly Verdict[];
+      readonly taken?: number;
+      readonly forced?: boolean;
+    }
+  | { readonly type: "stop"; readonly stop: Stop };
+
+export type EventOf<Type extends WalkEvent["type"]> = Extract<WalkEvent, { type: Type }>;

@@ -1,0 +1,169 @@
+import { evaluateEdge } from "../conditions/evaluate.ts";
+import { type Batch, exitOf, ranTasks } from "../conditions/observed.ts";
+import type { Verdict } from "../conditions/verdict.ts";
+import { messageOf } from "../errors.ts";
+import { PLAN_LIMITS, WALK_LIMITS } from "../limits.ts";
+import { printCondition } from "../plan/condition-syntax.ts";
+import { declaredNames } from "../plan/placeholders.ts";
+import type { Plan, PlanNode, Values } from "../plan/plan.ts";
+import type { Search } from "../regex/search.ts";
+import { quoted } from "../text/plain-text.ts";
+import { type Allowance, createAllowance } from "./allowance.ts";
+import { runBatch } from "./batch.ts";
+import type { EventOf, Stop, Task, WalkEvent } from "./events.ts";
+import { fillOperation } from "./fill.ts";
+import type { Clearance, Op, OpResult, Stream, World } from "./world.ts";
+
+export type WalkOptions = {
+  /** The plan's parameters. */
+  readonly values?: Values;
+  readonly signal?: AbortSignal;
+  /** Output of the current node's tasks as it arrives. */
+  readonly onOutput?: (task: number, stream: Stream, text: string) => void;
+  /** The edge to take whatever the verdicts. Its target is judged like any other node. */
+  readonly force?: (at: { readonly node: string; readonly depth: number }) => number | undefined;
+  readonly search?: Search;
+};
+
+type Walker = WalkOptions & {
+  readonly plan: Plan;
+  readonly world: World;
+  readonly names: ReadonlySet<string>;
+  readonly allowance: Allowance;
+};
+type Arrival = EventOf<"arrive">;
+type Steps<Result> = AsyncGenerator<WalkEvent, Result>;
+
+/** Walks a valid plan, one event for each pull. It never throws: the last event is always a `stop`. */
+export async function* walk(plan: Plan, world: World, options: WalkOptions = {}): Steps<void> {
+  const allowance = createAllowance(options.signal);
+  try {
+    const stop = yield* descend({ ...options, plan, world, allowance, names: declaredNames(plan) });
+    allowance.close();
+    yield { type: "stop", stop };
+  } finally {
+    allowance.close();
+  }
+}
+
+async function* descend(walker: Walker): Steps<Stop> {
+  const { plan, world, values = {} } = walker;
+  let node: string | undefined;
+  try {
+    const place = await world.enter(plan.cwd);
+    yield { type: "start", place };
+    if (place.refusal) return { reason: place.refusal.stop, why: place.refusal.reason };
+    let next: Arrival | Stop = { type: "arrive", node: plan.root, depth: 0, values, bound: values };
+    while ("type" in next) {
+      node = next.node;
+      yield next;
+      next = yield* visit(next, walker);
+    }
+    return { node, ...next };
+  } catch (error) {
+    return { reason: "error", node, why: messageOf(error) };
+  }
+}
+
+async function* visit(arrival: Arrival, walker: Walker): Steps<Arrival | Stop> {
+  const { plan, allowance } = walker;
+  const node = plan.nodes.find(({ id }) => id === arrival.node);
+  if (!node) return { reason: "error", why: `the plan has no node ${quoted(arrival.node)}` };
+  if (allowance.exhausted()) return aborted(walker);
+  if (node.mutates) return { reason: "mutationStop", why: 'the node is marked "mutates"' };
+
+  const tasks = tasksOf(node, arrival, walker);
+  const clearances = await judge(tasks, walker);
+  yield { type: "judged", tasks, clearances };
+  const refused = refusalStop(clearances);
+  if (refused) return refused;
+  if (allowance.exhausted()) return aborted(walker);
+
+  const batch = yield* run(node, tasks, walker);
+  if (allowance.exhausted() || batch.results.some(wasCancelled)) return aborted(walker);
+  if (node.edges.length === 0) return { reason: "leaf" };
+  const maxDepth = plan.maxDepth ?? PLAN_LIMITS.depth;
+  if (arrival.depth >= maxDepth) {
+    return { reason: "maxDepth", why: `the depth limit of ${maxDepth} is reached, so the node's edges were not tried` };
+  }
+  return yield* branch(node, { arrival, batch }, walker);
+}
+
+function aborted({ allowance }: Walker): Stop {
+  return { reason: "aborted", why: allowance.exhausted() ?? "an operation was cancelled" };
+}
+
+function wasCancelled(result: OpResult | undefined): boolean {
+  return Object.values(result?.cut ?? {}).includes("aborted");
+}
+
+function tasksOf(node: PlanNode, { values, each }: Arrival, { names }: Walker): Task[] {
+  const [first = {}] = each?.runs ?? [];
+  return (each?.runs ?? [{}]).flatMap((own, run) => {
+    // A group that took part in the first match only must not lend its value to the other runs.
+    const shared = Object.entries(values).filter(([name]) => !Object.hasOwn(first, name));
+    const scope = { names, values: { ...Object.fromEntries(shared), ...own } };
+    return node.commands.map((operation, declared) => ({ op: fillOperation(operation, scope), run, declared }));
+  });
+}
+
+/** One at a time, since a host may put a question to the user. */
+async function judge(tasks: readonly Task[], { world, allowance }: Walker): Promise<Clearance[]> {
+  const clearances: Clearance[] = [];
+  for (const { op } of tasks) {
+    clearances.push(await world.judge(op));
+    if (clearances.at(-1)?.refusal?.stop === "mutationStop" || allowance.exhausted()) break;
+  }
+  return clearances;
+}
+
+function refusalStop(clearances: readonly Clearance[]): Stop | undefined {
+  for (const reason of ["mutationStop", "policyStop"] as const) {
+    const task = clearances.findIndex(({ refusal }) => refusal?.stop === reason);
+    const refusal = clearances[task]?.refusal;
+    if (refusal) return { reason, why: refusal.reason, task, allowWith: refusal.allowWith, findings: refusal.findings };
+  }
+  return undefined;
+}
+
+async function* run(node: PlanNode, tasks: readonly Task[], walker: Walker): Steps<Batch> {
+  const { plan, world, allowance, onOutput } = walker;
+  const runOne = (op: Op, task: number): Promise<OpResult> =>
+    world.run(op, {
+      signal: allowance.signal,
+      timeoutMs: plan.timeoutMs ?? WALK_LIMITS.operationMs,
+      onOutput: onOutput && ((stream, text) => onOutput(task, stream, text)),
+    });
+  const results: (OpResult | undefined)[] = tasks.map(() => undefined);
+  for await (const event of runBatch(tasks, { parallel: node.parallel === true, allowance, run: runOne })) {
+    results[event.task] = event.result;
+    yield event;
+  }
+  yield { type: "ran", exit: exitOf(ranTasks({ tasks, results })) };
+  return { tasks, results };
+}
+
+async function* branch(node: PlanNode, at: { arrival: Arrival; batch: Batch }, walker: Walker): Steps<Arrival | Stop> {
+  const { world, names, allowance, search } = walker;
+  const { values, depth } = at.arrival;
+  const fileExists = (path: string): ReturnType<World["fileExists"]> => world.fileExists(path);
+  const context = { batch: at.batch, scope: { names, values }, fileExists, signal: allowance.signal, search };
+  const verdicts: Verdict[] = [];
+  for (const edge of node.edges) {
+    verdicts.push(await allowance.timed(evaluateEdge(edge, context)));
+    if (allowance.exhausted()) return aborted(walker);
+  }
+
+  const forced = walker.force?.({ node: node.id, depth });
+  const deciding = forced ?? verdicts.findIndex(({ value }) => value !== "false");
+  const [edge, verdict] = [node.edges[deciding], verdicts[deciding]];
+  if (edge && verdict && (verdict.value === "true" || forced !== undefined)) {
+    yield { type: "edges", verdicts, taken: deciding, ...(forced !== undefined && { forced: true }) };
+    const { bound = {}, each } = verdict;
+    return { type: "arrive", node: edge.to, depth: depth + 1, values: { ...values, ...bound }, bound, each };
+  }
+  yield { type: "edges", verdicts };
+  if (!edge || !verdict) return { reason: "noEdgeMatch", why: "every edge is false" };
+  const why = `${quoted(printCondition(edge.when))} cannot be decided: ${verdict.saw}`;
+  return { reason: verdict.stop ?? "noEdgeMatch", why };
+}
