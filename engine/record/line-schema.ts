@@ -1,0 +1,116 @@
+// A recording may come from anyone, so each line is held to the types that the walk gives it.
+import { z } from "zod";
+import { STOP_REASONS, type WalkEvent } from "../walk/events.ts";
+
+const index = z.int().min(0);
+const values = z.record(z.string(), z.string());
+const text = z.string().optional();
+const count = z.int().optional();
+const flag = z.boolean().optional();
+const texts = z.array(z.string());
+const stream = z.enum(["stdout", "stderr"]);
+
+const op = z.discriminatedUnion("tool", [
+  z.object({
+    tool: z.literal("bash"),
+    command: z.string(),
+    boundText: z.array(z.object({ start: index, end: index })).optional(),
+  }),
+  z.object({ tool: z.literal("read"), path: z.string(), offset: count, limit: count }),
+  z.object({
+    tool: z.literal("grep"),
+    pattern: z.string(),
+    path: text,
+    glob: text,
+    ignoreCase: flag,
+    literal: flag,
+    context: count,
+    before: count,
+    after: count,
+    limit: count,
+  }),
+  z.object({ tool: z.literal("find"), pattern: z.string(), path: text, limit: count }),
+  z.object({ tool: z.literal("ls"), path: text, limit: count }),
+  z.object({ tool: z.enum(["edit", "write"]), path: z.string() }),
+]);
+
+const result = z.object({
+  exit: z.int(),
+  stdout: z.string(),
+  stderr: z.string(),
+  cut: z.partialRecord(stream, z.enum(["capture", "limit", "timeout", "aborted"])).optional(),
+  binary: z.partialRecord(stream, index).optional(),
+  wholeFile: text,
+  notes: texts.optional(),
+  ms: z.number(),
+});
+
+const advice = {
+  allowWith: z
+    .object({ setting: z.enum(["readOnlyHeads", "allowScripts", "rehearse"]), program: z.string() })
+    .optional(),
+  findings: texts.optional(),
+};
+
+const clearance = z.object({
+  effect: z.enum(["read", "script", "write"]),
+  refusal: z.object({ stop: z.enum(["mutationStop", "policyStop"]), reason: z.string(), ...advice }).optional(),
+});
+
+const each = z.object({ runs: z.array(values), more: index, maybeMore: flag }).optional();
+
+const fileAnswer = z.union([
+  z.object({ kind: z.literal("known"), exists: z.boolean() }),
+  z.object({ kind: z.enum(["unknown", "denied"]), reason: z.string() }),
+]);
+
+const verdict = z.object({
+  value: z.enum(["true", "false", "unknown"]),
+  saw: z.string(),
+  lacks: z.enum(["path", "json", "number"]).optional(),
+  stop: z.enum(["error", "policyStop"]).optional(),
+  bound: values.optional(),
+  each,
+  focus: z
+    .union([
+      z.object({ task: index, stream, start: index, end: index }),
+      z.object({ task: index, stream, path: z.array(z.union([z.string(), index])) }),
+    ])
+    .optional(),
+  file: z.object({ path: z.string(), answer: fileAnswer }).optional(),
+});
+
+const place = z.object({
+  cwd: z.string(),
+  sandbox: z.enum(["bwrap", "seatbelt", "none"]),
+  warnings: texts,
+  refusal: z.object({ stop: z.enum(["error", "policyStop"]), reason: z.string() }).optional(),
+});
+
+export const eventSchema: z.ZodType<WalkEvent> = z.discriminatedUnion("type", [
+  z.object({ type: z.literal("start"), place }),
+  z.object({ type: z.literal("arrive"), node: z.string(), depth: index, values, bound: values, each }),
+  z.object({
+    type: z.literal("judged"),
+    tasks: z.array(z.object({ op, run: index, declared: index })),
+    clearances: z.array(clearance),
+  }),
+  z.object({ type: z.literal("result"), task: index, result }),
+  z.object({ type: z.literal("ran"), exit: z.int() }),
+  z.object({ type: z.literal("edges"), verdicts: z.array(verdict), taken: index.optional(), forced: flag }),
+  z.object({
+    type: z.literal("stop"),
+    stop: z.object({ reason: z.enum(STOP_REASONS), node: text, why: text, task: index.optional(), ...advice }),
+  }),
+]);
+
+export const headerSchema = z.object({
+  id: z.string().regex(/^[\w-]{1,64}$/),
+  startedAt: z.iso.datetime(),
+  host: z.string(),
+  root: z.string(),
+  name: text,
+  pid: index.optional(),
+  args: values,
+  plan: z.unknown(),
+});

@@ -1,0 +1,70 @@
+import { randomInt } from "node:crypto";
+import { compact } from "../plan/json-value.ts";
+import type { Plan, Values } from "../plan/plan.ts";
+import { writtenPlan } from "../plan/write-plan.ts";
+import type { StopReason, WalkEvent } from "../walk/events.ts";
+import { pathOf, traceOf } from "../walk/trace.ts";
+
+export const RECORDING_FORMAT = "predexec-run";
+export const RECORDING_VERSION = 1;
+
+export type RunHeader = {
+  readonly id: string;
+  /** ISO 8601. */
+  readonly startedAt: string;
+  /** A host's name, `cli`, `tui` or `library`. */
+  readonly host: string;
+  readonly root: string;
+  /** Of the saved plan or the file. */
+  readonly name?: string;
+  readonly plan: Plan;
+  readonly args: Values;
+  /** The process that writes the file, so that a run under way can be told from a killed one. */
+  readonly pid?: number;
+};
+
+export type Recording = RunHeader & {
+  readonly events: readonly WalkEvent[];
+  /** As it was delivered. Absent while the run is under way, and when it was killed. */
+  readonly transcript?: string;
+};
+
+/** The file's last line, which is all that a list of runs needs besides the first. */
+export type RunEnd = {
+  readonly type: "end";
+  readonly stoppedReason: StopReason;
+  readonly pathTaken: readonly string[];
+};
+
+/** Crockford's base 32, which has no letters that look alike. */
+const ID_LETTERS = "0123456789abcdefghjkmnpqrstvwxyz";
+
+export function newRunId(): string {
+  return Array.from({ length: 8 }, () => ID_LETTERS[randomInt(ID_LETTERS.length)]).join("");
+}
+
+export function newRunHeader(run: Omit<RunHeader, "id" | "startedAt" | "pid">): RunHeader {
+  return { id: newRunId(), startedAt: new Date().toISOString(), ...run };
+}
+
+export function jsonLine(value: unknown): string {
+  return `${JSON.stringify(value)}\n`;
+}
+
+export function headerLine({ id, startedAt, host, root, name, pid, args, plan }: RunHeader): string {
+  const [format, version] = [RECORDING_FORMAT, RECORDING_VERSION];
+  return jsonLine(compact({ format, version, id, startedAt, host, root, name, pid, args, plan: writtenPlan(plan) }));
+}
+
+export function closingLines(events: readonly WalkEvent[], transcript: string): string {
+  const trace = traceOf(events);
+  const end: RunEnd = { type: "end", stoppedReason: trace.stop?.reason ?? "aborted", pathTaken: pathOf(trace) };
+  return jsonLine({ type: "transcript", text: transcript }) + jsonLine(end);
+}
+
+/** The whole file. */
+export function recordingText(recording: Recording): string {
+  const { events, transcript } = recording;
+  const closing = transcript === undefined ? "" : closingLines(events, transcript);
+  return headerLine(recording) + events.map(jsonLine).join("") + closing;
+}

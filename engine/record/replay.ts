@@ -1,0 +1,67 @@
+import { InputError } from "../errors.ts";
+import { bindArguments } from "../plan/arguments.ts";
+import type { Plan, Values } from "../plan/plan.ts";
+import { renderTranscript } from "../transcript/render.ts";
+import type { WalkEvent } from "../walk/events.ts";
+import { type Outcome, outcomeOf } from "../walk/outcome.ts";
+import { type Trace, traceOf } from "../walk/trace.ts";
+import { walk } from "../walk/walk.ts";
+import { type Comparison, compareWalks } from "./compare.ts";
+import { createRecordedWorld, NOT_RECORDED } from "./recorded-world.ts";
+import type { Recording } from "./recording.ts";
+
+export type Replay = {
+  readonly trace: Trace;
+  readonly outcome: Outcome;
+  readonly comparison: Comparison;
+  /** The path or the stop differs, or the walk needed something that was not recorded. */
+  readonly diverged: boolean;
+};
+
+export async function collectEvents(events: AsyncIterable<WalkEvent>): Promise<WalkEvent[]> {
+  const all: WalkEvent[] = [];
+  for await (const event of events) all.push(event);
+  return all;
+}
+
+/** The recorded arguments that `plan` still takes, and its defaults for the rest. */
+export function argumentsFor(plan: Plan, { args }: Recording): Values {
+  const taken = Object.entries(args).filter(([name]) => Object.hasOwn(plan.params ?? {}, name));
+  const { values, missing } = bindArguments(plan, Object.fromEntries(taken));
+  if (missing.length === 0) return values;
+  throw new InputError(`The recording has no value for the parameter "${missing[0]}". Give it a default.`);
+}
+
+/** Walks the recorded world again, with the recording's own plan or an edited one. It starts no process. */
+export async function replay(recording: Recording, edited?: Plan): Promise<Replay> {
+  const plan = edited ?? recording.plan;
+  const recorded = traceOf(recording.events);
+  const world = createRecordedWorld(recorded, recording.plan.cwd);
+  const force = ({ node, depth }: { node: string; depth: number }): number | undefined => {
+    const visit = recorded.visits[depth];
+    return visit?.forced && visit.node === node ? visit.taken : undefined;
+  };
+  const values = edited ? argumentsFor(edited, recording) : recording.args;
+  const walked = traceOf(await collectEvents(walk(plan, world, { values, force })));
+
+  const reachesCutOff =
+    wasCutShort(recorded) && recorded.visits.every(({ node }, at) => node === walked.visits[at]?.node);
+  const trace = reachesCutOff ? endingAsRecorded(walked, recorded) : walked;
+  const comparison = compareWalks({ plan: recording.plan, trace: recorded }, { plan, trace });
+  const lacksInput = !reachesCutOff && (world.missed() || Boolean(trace.stop?.why?.endsWith(NOT_RECORDED)));
+  const diverged = comparison.divergence !== undefined || lacksInput;
+
+  const delivered = edited || diverged ? undefined : recording.transcript;
+  const transcript = delivered ?? renderTranscript(plan, trace, { runId: recording.id });
+  return { trace, outcome: outcomeOf(trace, recording.id, transcript), comparison, diverged };
+}
+
+/** A cancel or a kill comes from outside the walk, so no replay can arrive at it. */
+function wasCutShort({ stop }: Trace): boolean {
+  return stop === undefined || stop.reason === "aborted";
+}
+
+function endingAsRecorded(walked: Trace, recorded: Trace): Trace {
+  const before = walked.visits.slice(0, Math.max(0, recorded.visits.length - 1));
+  return { ...recorded, visits: [...before, ...recorded.visits.slice(-1)] };
+}

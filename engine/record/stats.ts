@@ -1,0 +1,86 @@
+import { createReadStream } from "node:fs";
+import { createInterface } from "node:readline";
+import { causeOf, codeOf, InputError } from "../errors.ts";
+import { isObject, type JsonObject, parsedLine } from "../plan/json-value.ts";
+import { STATS_VERSION } from "./stats-file.ts";
+
+export type Stats = {
+  readonly runs: number;
+  readonly runsByHost: Readonly<Record<string, number>>;
+  readonly operations: number;
+  readonly meanDepth: number | null;
+  readonly edgesEvaluated: number;
+  readonly edgesMatched: number;
+  /** An estimate: at least one request per branch taken, and at most one per operation after each run's first. */
+  readonly requestsSaved: { readonly low: number; readonly high: number };
+  readonly stopsByReason: Readonly<Record<string, number>>;
+  readonly stoppingPrograms: readonly { readonly program: string; readonly setting: string; readonly stops: number }[];
+  /** Damaged, or of another version. */
+  readonly skippedLines: number;
+};
+
+const MOST_PROGRAMS = 10;
+
+export async function readStats(file: string | undefined): Promise<Stats> {
+  const hosts = new Map<string, number>();
+  const reasons = new Map<string, number>();
+  const programs = new Map<string, number>();
+  const sums = { runs: 0, ops: 0, depth: 0, evaluated: 0, matched: 0, low: 0, high: 0, skipped: 0 };
+  for await (const text of linesOf(file)) {
+    const line = parsedLine(text.trim());
+    if (!isObject(line) || line.v !== STATS_VERSION || typeof line.stoppedReason !== "string") {
+      if (text.trim()) sums.skipped++;
+      continue;
+    }
+    const most = Math.max(0, amount(line, "ops") - 1);
+    sums.runs++;
+    sums.ops += amount(line, "ops");
+    sums.depth += amount(line, "depthReached");
+    sums.evaluated += amount(line, "edgesEvaluated");
+    sums.matched += amount(line, "edgesMatched");
+    sums.low += Math.min(amount(line, "edgesMatched"), most);
+    sums.high += most;
+    tally(hosts, typeof line.harness === "string" ? line.harness : "unknown");
+    tally(reasons, line.stoppedReason);
+    if (isObject(line.stoppedBy)) tally(programs, `${line.stoppedBy.setting} ${line.stoppedBy.program}`);
+  }
+  return {
+    runs: sums.runs,
+    runsByHost: Object.fromEntries(ranked(hosts)),
+    operations: sums.ops,
+    meanDepth: sums.runs > 0 ? sums.depth / sums.runs : null,
+    edgesEvaluated: sums.evaluated,
+    edgesMatched: sums.matched,
+    requestsSaved: { low: sums.low, high: sums.high },
+    stopsByReason: Object.fromEntries(ranked(reasons)),
+    stoppingPrograms: ranked(programs)
+      .slice(0, MOST_PROGRAMS)
+      .map(([key, stops]) => ({
+        program: key.slice(key.indexOf(" ") + 1),
+        setting: key.slice(0, key.indexOf(" ")),
+        stops,
+      })),
+    skippedLines: sums.skipped,
+  };
+}
+
+async function* linesOf(file: string | undefined): AsyncGenerator<string> {
+  try {
+    if (file) yield* createInterface({ input: createReadStream(file), crlfDelay: Number.POSITIVE_INFINITY });
+  } catch (error) {
+    if (codeOf(error) !== "ENOENT") throw new InputError(`Cannot read ${file}: ${causeOf(error)}.`);
+  }
+}
+
+function amount(line: JsonObject, key: string): number {
+  const value = line[key];
+  return typeof value === "number" && value > 0 ? value : 0;
+}
+
+function tally(counts: Map<string, number>, key: string): void {
+  counts.set(key, (counts.get(key) ?? 0) + 1);
+}
+
+function ranked(counts: ReadonlyMap<string, number>): [string, number][] {
+  return [...counts].sort(([, a], [, b]) => b - a);
+}

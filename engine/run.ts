@@ -1,0 +1,54 @@
+import { createLiveWorld } from "./exec/live-world.ts";
+import { undeclaredNames } from "./plan/lint-names.ts";
+import { type LoadOptions, loadPlan, type ReadyPlan } from "./plan/load-plan.ts";
+import { problemText } from "./plan/problem.ts";
+import type { HostRules } from "./policy/host-rules.ts";
+import { newRunHeader, newRunId } from "./record/recording.ts";
+import { type FinishedRun, openRunLog } from "./record/run-log.ts";
+import { type HostLimit, renderRefusal } from "./transcript/render.ts";
+import type { WalkEvent } from "./walk/events.ts";
+import { type Outcome, outcomeOf } from "./walk/outcome.ts";
+import { type WalkOptions, walk } from "./walk/walk.ts";
+
+export type RunOptions = LoadOptions &
+  Pick<WalkOptions, "signal" | "onOutput"> & {
+    /** Named in the recording and the stats. */
+    readonly host: string;
+    readonly rules?: HostRules;
+    readonly limit?: HostLimit;
+    readonly onEvent?: (event: WalkEvent) => void;
+  };
+
+/** `errors` is set when the plan could not be read, and then nothing ran. */
+export type Run = Partial<FinishedRun> & { readonly outcome: Outcome; readonly errors?: readonly string[] };
+
+/** The whole of a call, for every door: `input` is a plan in any form that `readPlan` takes. */
+export async function runInput(input: unknown, options: RunOptions): Promise<Run> {
+  const loaded = loadPlan(input, options);
+  return "errors" in loaded ? refusedRun(loaded.errors, options.limit) : runReadyPlan(loaded, options);
+}
+
+export function refusedRun(errors: readonly string[], limit?: HostLimit): Run {
+  const runId = newRunId();
+  const transcript = renderRefusal(errors, { runId, limit });
+  return { outcome: outcomeOf({ visits: [], stop: { reason: "error" } }, runId, transcript), errors };
+}
+
+export async function runReadyPlan(
+  { plan, values, name, warnings }: ReadyPlan,
+  options: RunOptions,
+): Promise<FinishedRun> {
+  const { root, host, rules, limit, signal, onOutput, onEvent } = options;
+  const world = createLiveWorld({ root, rules });
+  const slips = undeclaredNames(plan, { onlyNearMisses: true }).map((problem) => problemText(problem));
+  const log = openRunLog(newRunHeader({ host, root, name, plan, args: values }), {
+    record: world.settings.record,
+    warnings: [...warnings, ...slips],
+    limit,
+  });
+  for await (const event of walk(plan, world, { values, signal, onOutput })) {
+    log.append(event);
+    onEvent?.(event);
+  }
+  return log.finish();
+}
