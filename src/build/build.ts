@@ -1,6 +1,8 @@
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as esbuild from "esbuild";
+import { z } from "zod";
+import { planSchema } from "../../engine/plan/schema.ts";
 import { ENTRIES } from "./entries.ts";
 import { bundledLicences } from "./licences.ts";
 
@@ -33,5 +35,9 @@ export async function build(root: string): Promise<void> {
     banner: { js: REQUIRE_SHIM },
     logLevel: "error",
   });
+  writeFileSync(
+    join(dist, "plan.schema.json"),
+    `${JSON.stringify(z.toJSONSchema(planSchema, { target: "draft-7" }), null, 2)}\n`,
+  );
   writeFileSync(join(dist, "THIRD-PARTY-LICENSES.txt"), bundledLicences(root, Object.keys(metafile.inputs)));
 }

@@ -1,4 +1,7 @@
 /** Each file of `dist/`, by name, and the source it starts from. */
 export const ENTRIES: Readonly<Record<string, string>> = {
+  predexec: "src/cli/predexec.ts",
+  "predexec-mcp": "src/cli/predexec-mcp.ts",
+  engine: "engine/index.ts",
   "regex-worker": "engine/regex/worker.ts",
 };

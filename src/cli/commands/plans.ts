@@ -1,0 +1,24 @@
+import type { Command } from "commander";
+import { type DescribedPlan, describePlans } from "../../../engine/plan/describe-plans.ts";
+import { cwdOption, jsonOption, rootFolder } from "../options.ts";
+import { print, printJson } from "../output.ts";
+import { table } from "../table.ts";
+
+export function define(command: Command): void {
+  command
+    .description("list the saved plans")
+    .addOption(cwdOption())
+    .addOption(jsonOption())
+    .action(({ cwd, json }: { readonly cwd?: string; readonly json?: boolean }) => {
+      const plans = describePlans(rootFolder(cwd));
+      if (json) printJson(plans);
+      else print(table([["NAME", "FROM", "PARAMETERS", "DESCRIPTION"], ...plans.map(row)]));
+    });
+}
+
+function row({ name, source, params, description, error }: DescribedPlan): string[] {
+  const names = Object.entries(params).map(([param, { default: fallback }]) =>
+    fallback === undefined ? param : `[${param}]`,
+  );
+  return [name, source, names.join(" "), error ? `(not valid; see \`predexec check ${name}\`)` : description];
+}

@@ -1,0 +1,55 @@
+import type { Command } from "commander";
+import { InputError } from "../../../engine/errors.ts";
+import { loadPlan } from "../../../engine/plan/load-plan.ts";
+import { type Run, refusedRun, runReadyPlan } from "../../../engine/run.ts";
+import type { HostName } from "../../hosts/hosts.ts";
+import { attended } from "../attended.ts";
+import { argOption, cwdOption, hostOption, jsonOption, rootFolder, rulesOf } from "../options.ts";
+import { print, printError, printJson } from "../output.ts";
+import { readPlanArgument } from "../plan-argument.ts";
+
+type Options = {
+  readonly arg?: Readonly<Record<string, string>>;
+  readonly cwd?: string;
+  readonly host?: HostName;
+  readonly saveTest?: string;
+  readonly json?: boolean;
+};
+
+export function define(command: Command): void {
+  command
+    .description("walk a plan and print what the model would read")
+    .argument("<plan>", "a file, a saved name, or - for stdin")
+    .addOption(argOption())
+    .addOption(cwdOption())
+    .addOption(hostOption())
+    .option("--save-test <label>", "keep this run, masked, as a test beside the plan's file")
+    .addOption(jsonOption())
+    .action(async (plan: string, options: Options) => {
+      const { outcome, errors, recordingWarning } = await run(plan, options).catch(refuse);
+      for (const error of errors ?? []) printError(error);
+      if (recordingWarning) printError(`warning: ${recordingWarning}`);
+      if (options.json) printJson(outcome);
+      else if (!errors) print(outcome.transcript);
+      process.exitCode ??= errors ? 2 : outcome.fellBack ? 1 : 0;
+    });
+}
+
+function refuse(error: unknown): Run {
+  if (error instanceof InputError) return refusedRun([error.message]);
+  throw error;
+}
+
+async function run(argument: string, { arg: args, cwd, host, saveTest }: Options): Promise<Run> {
+  const root = rootFolder(cwd);
+  const { bytes, file, name } = await readPlanArgument(argument, root);
+  const loaded = loadPlan(bytes, { root, args, file });
+  if ("errors" in loaded) return refusedRun(loaded.errors);
+  const save = saveTest === undefined ? undefined : (await import("../save-test.ts")).testSaver(name && file, saveTest);
+  const rules = await rulesOf(host, root);
+  const finished = await attended((options) =>
+    runReadyPlan({ name, ...loaded }, { root, host: host ?? "cli", rules, ...options }),
+  );
+  await save?.(finished.recording);
+  return finished;
+}

@@ -1,0 +1,19 @@
+import { plainText } from "../../engine/text/plain-text.ts";
+
+/** A result, on stdout. Whatever it quotes cannot drive the terminal. */
+export function print(text: string): void {
+  process.stdout.write(`${plainText(text)}\n`);
+}
+
+export function printJson(value: unknown): void {
+  printJsonText(`${JSON.stringify(value)}\n`);
+}
+
+/** JSON leaves the C1 controls as they are, and some terminals obey them. */
+export function printJsonText(text: string): void {
+  process.stdout.write(text.replace(/[\x7f-\x9f]/g, (control) => `\\u00${control.charCodeAt(0).toString(16)}`));
+}
+
+export function printError(message: string): void {
+  process.stderr.write(`predexec: ${plainText(message)}\n`);
+}

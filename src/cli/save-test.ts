@@ -1,0 +1,28 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { causeOf, InputError } from "../../engine/errors.ts";
+import { testFolderOf } from "../../engine/record/plan-tests.ts";
+import { type Recording, recordingText } from "../../engine/record/recording.ts";
+import { shareable } from "../../engine/record/shareable.ts";
+import { printError } from "./output.ts";
+
+/** Checks `run --save-test LABEL` before anything runs, and gives the function that saves the run. */
+export function testSaver(planFile: string | undefined, label: string): (recording: Recording) => Promise<void> {
+  if (!planFile) throw new InputError("--save-test needs the plan in a file, since the test is kept beside it.");
+  if (!/^[\p{L}\p{N}_][\p{L}\p{N}_. -]{0,99}$/u.test(label)) {
+    throw new InputError(`The label ${JSON.stringify(label)} cannot be a file name. Use letters, digits, "-" and "_".`);
+  }
+  const file = join(testFolderOf(planFile), `${label}.jsonl`);
+  return async (recording) => {
+    const shared = await shareable(recording);
+    for (const warning of shared.warnings) printError(`warning: ${warning}`);
+    try {
+      mkdirSync(dirname(file), { recursive: true });
+      writeFileSync(file, recordingText(shared.recording));
+      printError(`saved the test ${file}`);
+    } catch (error) {
+      printError(`Cannot save the test ${file}: ${causeOf(error)}.`);
+      process.exitCode = 2;
+    }
+  };
+}

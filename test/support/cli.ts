@@ -1,0 +1,28 @@
+import { spawn, spawnSync } from "node:child_process";
+import { join } from "node:path";
+import { makeFolder } from "./folders.ts";
+
+export const CHECKOUT = join(import.meta.dirname, "../..");
+export const PREDEXEC = join(CHECKOUT, "dist/predexec.js");
+
+/** Runs the built program to its end. `json` parses its stdout. */
+export function predexec(args, { cwd = makeFolder(), env = {}, input = "" } = {}) {
+  const { status, stdout, stderr } = spawnSync(process.execPath, [PREDEXEC, ...args], {
+    cwd,
+    env: { ...process.env, ...env },
+    input,
+    encoding: "utf8",
+    maxBuffer: 2 ** 28,
+  });
+  return { status, stdout, stderr, json: () => JSON.parse(stdout) };
+}
+
+export function startPredexec(args, { cwd = makeFolder(), env = {} } = {}) {
+  const child = spawn(process.execPath, [PREDEXEC, ...args], { cwd, env: { ...process.env, ...env } });
+  let stdout = "";
+  child.stdout.on("data", (chunk) => {
+    stdout += chunk;
+  });
+  const ended = new Promise((resolve) => child.on("close", (status) => resolve({ status, stdout })));
+  return { child, ended };
+}
