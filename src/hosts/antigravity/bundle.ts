@@ -1,6 +1,7 @@
 import type { Bundle } from "../../setup/bundles/bundle.ts";
+import { LAUNCHER } from "../../setup/bundles/launcher.ts";
 import { AGENTS_BLOCK } from "../../setup/guidance.ts";
-import { LAUNCHER, SERVER_NAME } from "../../setup/mcp/registration.ts";
+import { SERVER_NAME } from "../../setup/mcp/registration.ts";
 
 export const bundle: Bundle = {
   plugin: (identity) => ({

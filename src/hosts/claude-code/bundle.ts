@@ -1,5 +1,6 @@
 import type { Bundle } from "../../setup/bundles/bundle.ts";
-import { LAUNCHER, SERVER_NAME } from "../../setup/mcp/registration.ts";
+import { LAUNCHER } from "../../setup/bundles/launcher.ts";
+import { SERVER_NAME } from "../../setup/mcp/registration.ts";
 
 const AUTHOR = { name: "The predexec project" };
 

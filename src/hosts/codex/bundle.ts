@@ -1,5 +1,6 @@
 import type { Bundle } from "../../setup/bundles/bundle.ts";
-import { LAUNCHER, SERVER_NAME } from "../../setup/mcp/registration.ts";
+import { LAUNCHER } from "../../setup/bundles/launcher.ts";
+import { SERVER_NAME } from "../../setup/mcp/registration.ts";
 import { FIRST_REQUEST, FORWARDED_VARIABLES } from "./server-settings.ts";
 
 // Codex expands no variable in `args`, so the server starts in the plugin's folder and learns the project from each call.

@@ -2,8 +2,8 @@ import { existsSync, readFileSync } from "node:fs";
 import { packagePath } from "../../../engine/package-root.ts";
 import { HOSTS } from "../../hosts/hosts.ts";
 import { skillFile } from "../guidance.ts";
-import { LAUNCHER } from "../mcp/registration.ts";
 import type { Bundle, Files, Identity } from "./bundle.ts";
+import { LAUNCHER } from "./launcher.ts";
 
 const SKILL_FILE = "skills/predexec/SKILL.md";
 

@@ -2,10 +2,11 @@ import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import { HOSTS, type HostName } from "../../hosts/hosts.ts";
+import { LAUNCHER } from "../bundles/launcher.ts";
 import { broken, type Check, note, ok } from "../check.ts";
 import { setupCommand } from "../command-line.ts";
 import { findProgram, isSameFile, type Machine } from "../machine.ts";
-import { LAUNCHER, type Registration, SERVER_NAME, startsNpmPackage } from "./registration.ts";
+import { type Registration, SERVER_NAME, startsNpmPackage } from "./registration.ts";
 
 export interface HostRegistrations {
   readonly host: HostName;

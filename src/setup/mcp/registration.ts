@@ -6,9 +6,6 @@ import type { Machine } from "../machine.ts";
 
 export const SERVER_NAME = "predexec";
 
-/** The script that every plugin bundle starts. */
-export const LAUNCHER = "predexec-launch.mjs";
-
 /** A place where a host keeps MCP servers. */
 export interface Source {
   readonly file: string;

@@ -1,0 +1,38 @@
+import { isAbsolute } from "node:path";
+import { fileURLToPath } from "node:url";
+import { InputError } from "../../../engine/errors.ts";
+import type { CallContext, McpProfile } from "../../mcp/profile.ts";
+import { isPluginBundle } from "../../setup/bundles/launcher.ts";
+import { stringAt } from "../../setup/files/data.ts";
+
+const SANDBOX_STATE = "codex/sandbox-state-meta";
+
+/** Codex cuts the middle out of a result: above 40 KB for the models in its catalogue, and far sooner for any other. */
+const LISTED_MODEL = /^(gpt-(5\.[5-9]|[6-9]|daybreak)|codex-auto)/;
+const BYTES = { listed: 38_000, other: 9_500 };
+
+export const profile: McpProfile = {
+  experimental: { [SANDBOX_STATE]: {} },
+
+  limit({ meta }) {
+    const model = stringAt(meta, "x-codex-turn-metadata", "model");
+    return { bytes: model === undefined || LISTED_MODEL.test(model) ? BYTES.listed : BYTES.other };
+  },
+
+  root: (call) => call.rootFlag ?? sessionFolder(call) ?? startFolder(call),
+};
+
+function sessionFolder({ meta }: CallContext): string | undefined {
+  const place = stringAt(meta, SANDBOX_STATE, "sandboxCwd");
+  if (place === undefined || isAbsolute(place)) return place;
+  if (place.startsWith("file:///")) return fileURLToPath(place);
+  throw new InputError(`Codex's session works in ${place}, which is not a folder of this machine.`);
+}
+
+function startFolder({ cwd }: CallContext): string {
+  if (!isPluginBundle(cwd)) return cwd;
+  throw new InputError(
+    "This Codex does not tell a plugin which folder the session works in. " +
+      "Ask the user to update Codex, or to run `predexec install codex`.",
+  );
+}
