@@ -5,7 +5,7 @@ import { parse } from "unbash";
 import type { HostName } from "../hosts/hosts.ts";
 import { broken, type Check, note, ok } from "./check.ts";
 import { commandLine, setupCommand } from "./command-line.ts";
-import { type KeyPath, listAt, stringAt, valueAt } from "./files/data.ts";
+import { type KeyPath, listAt, stringAt, tableAt, valueAt } from "./files/data.ts";
 import type { FileEdit } from "./files/file-edit.ts";
 import { addJsonItem, parseJson, readJson, removeJson, setJson } from "./files/json.ts";
 import type { Scope } from "./host-setup.ts";
@@ -13,14 +13,18 @@ import { findProgram, isSameFile, type Machine } from "./machine.ts";
 
 const TIMEOUT_SECONDS = 30;
 
-/** Where a host keeps the hooks of one event. */
-export interface HookList {
+/** The event that lets the gate deny a call. Its other hooks only keep its records. */
+const MAIN_EVENT = "PreToolUse";
+
+/** Where a host keeps its hooks. */
+export interface HookFile {
   readonly host: HostName;
   readonly scope: Scope;
   readonly file: string;
-  readonly path: KeyPath;
-  /** The tools that the gate must see; absent for an event that has none. */
-  readonly matcher?: string;
+  /** The key of the object that has a list of hook groups for each event. */
+  readonly key: string;
+  /** For each event that the gate needs, the tools that it must see; empty for an event without tools. */
+  readonly matchers: Readonly<Record<string, string>>;
 }
 
 interface GateHook {
@@ -31,37 +35,44 @@ interface GateHook {
 }
 
 /** An existing hook is updated where it stands, because Codex ties the user's trust in each hook to its position. */
-export function addGateHook({ host, file, path, matcher }: HookList, { installation }: Machine): FileEdit {
+export function addGateHook({ host, file, key, matchers }: HookFile, { installation }: Machine): FileEdit {
   const command = commandLine([installation.node, installation.cli, "gate", "--host", host]);
-  const change = (text: string) => {
-    const [existing] = gateHooksIn(parseJson(text), path);
+  const hooks = [{ type: "command", command, timeout: TIMEOUT_SECONDS }];
+  const addTo = (text: string, [event, matcher]: readonly [string, string]) => {
+    const [existing] = gateHooksIn(parseJson(text), [key, event]);
     if (existing) return setJson(text, [...existing.handler, "command"], command);
-    const hooks = [{ type: "command", command, timeout: TIMEOUT_SECONDS }];
-    return addJsonItem(text, path, { ...(matcher && { matcher }), hooks });
+    return addJsonItem(text, [key, event], { ...(matcher && { matcher }), hooks });
   };
-  return { path: file, subject: "gate hook", change };
+  return { path: file, subject: "gate hook", change: (text) => Object.entries(matchers).reduce(addTo, text) };
 }
 
-export function removeGateHook({ file, path }: HookList): FileEdit {
+export function removeGateHook({ file, key }: HookFile): FileEdit {
   const change = (text: string): string => {
-    const [hook] = gateHooksIn(parseJson(text), path);
+    const data = parseJson(text);
+    const hook = Object.keys(tableAt(data, key))
+      .flatMap((event) => gateHooksIn(data, [key, event]))
+      .at(-1);
     return hook ? change(removeJson(text, hook.isAlone ? hook.group : hook.handler)) : text;
   };
   return { path: file, subject: "gate hook", change };
 }
 
-export function hasGateHook({ file, path }: HookList): boolean {
-  return gateHooksIn(readJson(file), path).length > 0;
+export function hasGateHook(list: HookFile): boolean {
+  return mainHooksIn(list).length > 0;
+}
+
+function mainHooksIn({ file, key }: HookFile): readonly GateHook[] {
+  return gateHooksIn(readJson(file), [key, MAIN_EVENT]);
 }
 
 /** `whyIdle` says why the host would skip a hook that is in order. */
 export async function checkGateHooks(
-  lists: readonly HookList[],
+  lists: readonly HookFile[],
   machine: Machine,
-  whyIdle: (list: HookList) => Check | undefined | Promise<Check | undefined>,
+  whyIdle: (list: HookFile) => Check | undefined | Promise<Check | undefined>,
 ): Promise<readonly Check[]> {
   const distinct = lists.filter((list) => lists.find(({ file }) => file === list.file) === list);
-  const found = distinct.flatMap((list) => gateHooksIn(readJson(list.file), list.path).map((hook) => ({ list, hook })));
+  const found = distinct.flatMap((list) => mainHooksIn(list).map((hook) => ({ list, hook })));
   return Promise.all(
     found.map(async ({ list, hook }, index) => {
       const removal = setupCommand("uninstall", list.host, list.scope);
@@ -74,7 +85,7 @@ export async function checkGateHooks(
   );
 }
 
-function faultOf({ words }: GateHook, { host, scope, file }: HookList, machine: Machine): Check | undefined {
+function faultOf({ words }: GateHook, { host, scope, file }: HookFile, machine: Machine): Check | undefined {
   const repair = `${setupCommand("install", host, scope)} --gate`;
   const [program = ""] = words;
   const executable = findProgram(program, machine.env);

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { HookList } from "../../setup/gate-hook.ts";
+import type { HookFile } from "../../setup/gate-hook.ts";
 import type { Scope } from "../../setup/host-setup.ts";
 import type { Machine } from "../../setup/machine.ts";
 
@@ -24,8 +24,9 @@ export function pluginFolder(machine: Machine, scope: Scope): string {
   return join(customFolder(machine, scope), "plugins", "predexec");
 }
 
-export function toolHooks(machine: Machine, scope: Scope): HookList {
+export function toolHooks(machine: Machine, scope: Scope): HookFile {
   const file = join(customFolder(machine, scope), "hooks.json");
-  const matcher = "^(run_command|view_file|write_to_file|replace_file_content|multi_replace_file_content)$";
-  return { host: "antigravity", scope, file, path: ["predexec-gate", "PreToolUse"], matcher };
+  const writers = "run_command|write_to_file|replace_file_content|multi_replace_file_content";
+  const matchers = { PreToolUse: `^(${writers}|view_file|read_url_content)$`, PostToolUse: `^(${writers})$` };
+  return { host: "antigravity", scope, file, key: "predexec-gate", matchers };
 }

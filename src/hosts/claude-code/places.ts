@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { HookList } from "../../setup/gate-hook.ts";
+import type { HookFile } from "../../setup/gate-hook.ts";
 import type { Scope } from "../../setup/host-setup.ts";
 import { folderFromEnv, type Machine, projectFolders } from "../../setup/machine.ts";
 
@@ -26,7 +26,12 @@ export function settingsFiles(machine: Machine): readonly string[] {
   return [...local, settingsFile(machine, "project"), settingsFile(machine, "user")];
 }
 
-export function toolHooks(machine: Machine, scope: Scope): HookList {
-  const matcher = "Bash|Read|Write|Edit|MultiEdit|NotebookEdit|WebFetch";
-  return { host: "claude-code", scope, file: settingsFile(machine, scope), path: ["hooks", "PreToolUse"], matcher };
+export function toolHooks(machine: Machine, scope: Scope): HookFile {
+  const writers = "Bash|Write|Edit|MultiEdit|NotebookEdit";
+  const matchers = {
+    PreToolUse: `${writers}|Read|WebFetch`,
+    PostToolUse: `^(${writers}|mcp__.*)$`,
+    PostToolUseFailure: writers,
+  };
+  return { host: "claude-code", scope, file: settingsFile(machine, scope), key: "hooks", matchers };
 }

@@ -4,16 +4,16 @@ import { createInterface } from "node:readline";
 import { broken, type Check, note } from "../../setup/check.ts";
 import { listAt, stringAt, tableAt, valueAt } from "../../setup/files/data.ts";
 import { readToml } from "../../setup/files/toml.ts";
-import { gateWords, type HookList } from "../../setup/gate-hook.ts";
+import { gateWords, type HookFile } from "../../setup/gate-hook.ts";
 import { findProgram, isSameFile, type Machine } from "../../setup/machine.ts";
 import { configFile, isProjectTrusted, TRUST_PROJECT } from "./places.ts";
 
 const ANSWER_LIMIT_MS = 20_000;
 const LIST_REQUEST = 2;
 
-export const TRUST_HOOK = "run codex, enter /hooks and trust the predexec hook";
+export const TRUST_HOOK = "run codex, enter /hooks and trust the predexec hooks";
 
-export async function whyHookIsSkipped({ file, scope }: HookList, machine: Machine): Promise<Check | undefined> {
+export async function whyHookIsSkipped({ file, scope }: HookFile, machine: Machine): Promise<Check | undefined> {
   const skipped = (reason: string, fix: string) => broken(`Codex skips the gate hook in ${file}: ${reason}`, fix);
   if (scope === "project" && !isProjectTrusted(machine)) return skipped("the project is not trusted", TRUST_PROJECT);
   const trusted = tableAt(readToml(configFile(machine, "user")), "hooks", "state");
@@ -22,13 +22,17 @@ export async function whyHookIsSkipped({ file, scope }: HookList, machine: Machi
   const hooks = await listHooks(machine);
   if (!hooks)
     return note(`the gate hook is in ${file}, but codex could not be asked whether it is trusted`, TRUST_HOOK);
-  const hook = hooks.find(
-    (one) => isSameFile(stringAt(one, "sourcePath") ?? "", file) && gateWords(stringAt(one, "command") ?? ""),
+  const ours = hooks.filter(
+    (hook) => isSameFile(stringAt(hook, "sourcePath") ?? "", file) && gateWords(stringAt(hook, "command") ?? ""),
   );
-  if (!hook) return skipped("it does not load that file's hooks", "run codex and enter /hooks to see why");
-  if (valueAt(hook, "enabled") === false) return skipped("it is turned off", "run codex, enter /hooks and turn it on");
-  const status = stringAt(hook, "trustStatus");
-  if (status === "trusted" || status === "managed") return undefined;
+  if (ours.length === 0) return skipped("it does not load that file's hooks", "run codex and enter /hooks to see why");
+  if (ours.some((hook) => valueAt(hook, "enabled") === false)) {
+    return skipped("it is turned off", "run codex, enter /hooks and turn it on");
+  }
+  const status = ours
+    .map((hook) => stringAt(hook, "trustStatus"))
+    .find((one) => one !== "trusted" && one !== "managed");
+  if (status === undefined) return undefined;
   return skipped(status === "modified" ? "it has changed since it was trusted" : "it is not trusted", TRUST_HOOK);
 }
 

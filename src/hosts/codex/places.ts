@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { stringAt } from "../../setup/files/data.ts";
 import { readToml } from "../../setup/files/toml.ts";
-import type { HookList } from "../../setup/gate-hook.ts";
+import type { HookFile } from "../../setup/gate-hook.ts";
 import type { Scope } from "../../setup/host-setup.ts";
 import { folderFromEnv, type Machine, projectFolders } from "../../setup/machine.ts";
 
@@ -21,9 +21,10 @@ export function projectConfigFiles(machine: Machine): readonly string[] {
   return files.filter((file) => file !== configFile(machine, "user"));
 }
 
-export function toolHooks(machine: Machine, scope: Scope): HookList {
+export function toolHooks(machine: Machine, scope: Scope): HookFile {
   const file = join(codexFolder(machine, scope), "hooks.json");
-  return { host: "codex", scope, file, path: ["hooks", "PreToolUse"], matcher: "^(Bash|apply_patch)$" };
+  const tools = "^(Bash|apply_patch)$";
+  return { host: "codex", scope, file, key: "hooks", matchers: { PreToolUse: tools, PostToolUse: tools } };
 }
 
 /** Codex reads nothing from `.codex` in a project that the user has not trusted. */

@@ -26,7 +26,7 @@ export async function doctor(flags: DoctorFlags): Promise<void> {
   for (const host of HOSTS) sections.push(await checkHost(host, machine, flags));
   const checks = sections.flatMap(({ name, checks }) => checks.map((check) => ({ section: name, ...check })));
   const isWell = checks.every(({ state }) => state !== "broken");
-  console.log(flags.json ? JSON.stringify({ ok: isWell, checks }) : sections.map(render).join("\n"));
+  console.log(flags.json ? JSON.stringify({ ok: isWell, checks }) : sections.map(renderSection).join("\n"));
   if (!isWell) process.exitCode = 1;
 }
 
@@ -43,7 +43,9 @@ async function checkHost(host: HostName, machine: Machine, { live }: DoctorFlags
 }
 
 /** A file that cannot be read is a finding, not the end of the examination. */
-async function orUnreadable(examine: () => readonly Check[] | Promise<readonly Check[]>): Promise<readonly Check[]> {
+export async function orUnreadable(
+  examine: () => readonly Check[] | Promise<readonly Check[]>,
+): Promise<readonly Check[]> {
   try {
     return await examine();
   } catch (error) {
@@ -52,7 +54,7 @@ async function orUnreadable(examine: () => readonly Check[] | Promise<readonly C
   }
 }
 
-function render({ title, checks }: Section): string {
+export function renderSection({ title, checks }: Omit<Section, "name">): string {
   const lines = checks.flatMap(({ state, message, fix }) => [
     `  ${MARKS[state]} ${message}`,
     ...(fix ? [`      fix: ${fix}`] : []),
