@@ -1,11 +1,8 @@
-/** `text` as one literal bash word. */
-export function quote(text: string): string {
-  return `'${text.replaceAll("'", "'\\''")}'`;
-}
+export { singleQuote as quote } from "../shell/quote.ts";
 
 /**
  * A tag for bash source. Backslashes stay as written, and `\${` stands for bash's own `${`.
- * Inserted values are source too: `quote` those that are data.
+ * Inserted values are source too: quote those that are data.
  */
 export function bash(parts: TemplateStringsArray, ...values: readonly string[]): string {
   return String.raw({ raw: parts.raw.map((part) => part.replaceAll("\\${", "${")) }, ...values);

@@ -1,6 +1,7 @@
 import { delimiter, dirname, join } from "node:path";
+import { isInside } from "../policy/real-path.ts";
 import type { SimpleCommand } from "../shell/analysis.ts";
-import { absoluteEntries, type Environment, findProgram, isWithin } from "./locations.ts";
+import { absoluteEntries, type Environment, findProgram } from "./locations.ts";
 
 export type Login = NonNullable<NonNullable<SimpleCommand["network"]>["login"]>;
 
@@ -59,7 +60,7 @@ export function programFolders(env: Environment, root: string): string[] {
   return pathOf(env).filter((folder) => {
     if (!PACKAGE_PROGRAMS.test(folder)) return true;
     const owner = dirname(dirname(folder));
-    return owner === env.HOME || !(isWithin(root, owner) || isWithin(owner, root));
+    return owner === env.HOME || !(isInside(owner, root) || isInside(root, owner));
   });
 }
 

@@ -1,11 +1,7 @@
 import { accessSync, constants, realpathSync, type Stats, statSync } from "node:fs";
-import { delimiter, dirname, isAbsolute, join, sep } from "node:path";
+import { delimiter, dirname, isAbsolute, join } from "node:path";
 
 export type Environment = Readonly<Record<string, string | undefined>>;
-
-export function isWithin(folder: string, path: string): boolean {
-  return path === folder || path.startsWith(folder.endsWith(sep) ? folder : folder + sep);
-}
 
 /** `folder` and each folder above it, nearest first. */
 export function upwardsFrom(folder: string): string[] {

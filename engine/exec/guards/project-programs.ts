@@ -1,9 +1,10 @@
 import { readFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { causeOf } from "../../errors.ts";
+import { expandHome, isInside } from "../../policy/real-path.ts";
 import type { ShellWord, SimpleCommand } from "../../shell/analysis.ts";
 import { programFolders } from "../environment.ts";
-import { type Environment, findProgram, inspect, isWithin, statOf, upwardsFrom } from "../locations.ts";
+import { type Environment, findProgram, inspect, statOf, upwardsFrom } from "../locations.ts";
 import { type SettingsFile, toolchainsOf } from "./toolchains.ts";
 
 export type Surroundings = { readonly root: string; readonly cwd: string; readonly env: Environment };
@@ -28,12 +29,7 @@ function settingsFolders(
   words: readonly ShellWord[],
   { cwd, env }: Surroundings,
 ): string[] {
-  const starts = folders.map((folder) =>
-    resolve(
-      cwd,
-      folder.replace(/^~(?=\/|$)/, () => env.HOME ?? ""),
-    ),
-  );
+  const starts = folders.map((folder) => resolve(cwd, expandHome(folder, env.HOME)));
   const operands = words.slice(1).flatMap(({ value }) => value?.replace(/^(--[\w-]+=|-C)/, "") ?? []);
   const paths = starts.flatMap((start) => [start, ...operands.map((operand) => resolve(start, operand))]);
   const existing = paths.flatMap((path) => {
@@ -79,9 +75,9 @@ export function namedBySettings(command: SimpleCommand, surroundings: Surroundin
 export function suppliedByProject({ program, words }: SimpleCommand, { root, env }: Surroundings): string | undefined {
   if (!program || words[0]?.value !== program) return undefined;
   const folders = programFolders(env, root);
-  if (!folders.some((folder) => isWithin(root, folder))) return undefined;
+  if (!folders.some((folder) => isInside(folder, root))) return undefined;
   const path = findProgram(program, folders);
-  if (!path || !isWithin(root, path)) return undefined;
-  const isOwn = isWithin(root, homeOf(env) ?? "/") || inspect(join(dirname(path), "..", "pyvenv.cfg"));
+  if (!path || !isInside(path, root)) return undefined;
+  const isOwn = isInside(homeOf(env) ?? "/", root) || inspect(join(dirname(path), "..", "pyvenv.cfg"));
   return isOwn ? undefined : `\`${program}\` is ${path} on this PATH, which is the repository's code`;
 }

@@ -1,4 +1,5 @@
-import { bash, quote } from "../bash-text.ts";
+import { singleQuote } from "../../shell/quote.ts";
+import { bash } from "../bash-text.ts";
 import { STAND_IN_FUNCTIONS } from "../guards/stand-ins.ts";
 
 /*
@@ -118,6 +119,6 @@ export type Operation = {
 /** Bash reads a pipe one byte at a time, so this is kept short. */
 export function operationCode({ cwd, setup, command, reuseShell }: Operation): string {
   // A newline written out would move the line numbers on.
-  const oneLine = quote(command).replaceAll("\n", () => "'$'\\n''");
-  return [`__enter ${quote(cwd)}${reuseShell ? "" : " last"}`, ...setup, `eval ${oneLine}`].join(";");
+  const oneLine = singleQuote(command).replaceAll("\n", () => "'$'\\n''");
+  return [`__enter ${singleQuote(cwd)}${reuseShell ? "" : " last"}`, ...setup, `eval ${oneLine}`].join(";");
 }

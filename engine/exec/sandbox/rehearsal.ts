@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { isAbsolute, join } from "node:path";
-import { type Environment, inspect, isWithin, outermost } from "../locations.ts";
+import { isInside } from "../../policy/real-path.ts";
+import { type Environment, inspect, outermost } from "../locations.ts";
 
 /** Where tools under test expect to write. An overlay keeps what is cached there in sight, since nothing can be fetched. */
 const TEMP_FOLDERS = ["/tmp", "/var/tmp"];
@@ -35,7 +36,7 @@ function mountPoints(): string[] {
 export function rehearsalFolders(root: string, env: Environment): string[] | { readonly reason: string } {
   const mounts = mountPoints();
   // An overlay shows one file system, so whatever is mounted below its folder would go missing.
-  const mountBelow = (folder: string) => mounts.find((mount) => mount !== folder && isWithin(folder, mount));
+  const mountBelow = (folder: string) => mounts.find((mount) => mount !== folder && isInside(mount, folder));
   const project = inspect(root)?.real ?? root;
   const blocker = mountBelow(project);
   if (blocker) return { reason: `${blocker} is a mount inside the project, which an overlay cannot show` };
@@ -47,6 +48,6 @@ export function rehearsalFolders(root: string, env: Environment): string[] | { r
   const others = [...TEMP_FOLDERS, ...caches, ...PROJECT_STORES.map((name) => join(root, name))]
     .map((path) => (path && isAbsolute(path) ? inspect(path) : undefined))
     .flatMap((found) => (found?.isFolder ? [found.real] : []))
-    .filter((folder) => !isWithin(project, folder) && !mountBelow(folder));
+    .filter((folder) => !isInside(folder, project) && !mountBelow(folder));
   return [...outermost(others), project];
 }

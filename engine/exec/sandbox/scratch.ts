@@ -2,7 +2,8 @@ import { constants, mkdirSync, mkdtempSync, realpathSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { causeOf } from "../../errors.ts";
-import { isWithin, permits } from "../locations.ts";
+import { isInside } from "../../policy/real-path.ts";
+import { permits } from "../locations.ts";
 import type { Confinement } from "./backend.ts";
 
 function tempFolders(): string[] {
@@ -28,6 +29,6 @@ export function makeScratch(): string {
 export function probeFiles({ overlays = [], writes }: Confinement): string[] {
   const open = [...overlays, ...(writes?.allow ?? [])];
   const folder = tempFolders().find((path) => permits(path, constants.W_OK));
-  if (!folder || open.some((path) => isWithin(path, realpathSync(folder)))) return [];
+  if (!folder || open.some((path) => isInside(realpathSync(folder), path))) return [];
   return [join(folder, `predexec-self-test-${Math.random().toString(36).slice(2)}`)];
 }
