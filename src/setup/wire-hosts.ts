@@ -1,4 +1,5 @@
 import { InputError } from "../../engine/errors.ts";
+import { print, printError } from "../cli/output.ts";
 import { HOSTS, type HostName, parseHost } from "../hosts/hosts.ts";
 import { loadSetup } from "../hosts/setup.ts";
 import type { FileChange } from "./files/file-edit.ts";
@@ -20,7 +21,7 @@ export async function install(names: readonly string[], flags: WiringFlags): Pro
   const { allow = false, gate = false } = flags;
   const hosts = names.length > 0 ? names.map(parseHost) : await presentHosts();
   if (hosts.length === 0) {
-    console.error(`predexec: found none of ${HOSTS.join(", ")}. To set one up anyway: predexec install HOST`);
+    printError(`found none of ${HOSTS.join(", ")}. To set one up anyway: predexec install HOST`);
     process.exitCode = 1;
   }
   await wireEach(hosts, flags, (host, machine, scope) => planInstall(host, machine, { scope, allow, gate }));
@@ -51,16 +52,16 @@ async function wireEach(hosts: readonly HostName[], flags: WiringFlags, plan: Pl
     try {
       const wiring = await plan(host, machine, scope);
       if (wiring.conflict) {
-        console.error(`predexec: ${title}: ${wiring.conflict}`);
+        printError(`${title}: ${wiring.conflict}`);
         process.exitCode ||= 1;
         continue;
       }
       if (!flags.dryRun) applyWiring(wiring, machine, scope);
       const lines = wiring.changes.map((change) => describe(change, flags));
-      console.log([title, ...(lines.length > 0 ? lines : ["nothing to change"]), ...wiring.notes].join("\n  "));
+      print([title, ...(lines.length > 0 ? lines : ["nothing to change"]), ...wiring.notes].join("\n  "));
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      console.error(`predexec: ${title}: ${error.message} That file is as it was.`);
+      printError(`${title}: ${error.message} That file is as it was.`);
       process.exitCode = 2;
     }
   }

@@ -3,7 +3,7 @@ import type { DoctorFlags } from "../../setup/doctor/doctor.ts";
 
 export function define(command: Command): void {
   command
-    .description("Check this machine and each host's set-up, and say how to fix what is wrong")
+    .description("check this machine and each host's set-up, and say how to fix what is wrong")
     .option("--live", "also start each registered server or host and look for the tool")
     .option("--json", "print the findings as JSON")
     .action(async (flags: DoctorFlags) => {

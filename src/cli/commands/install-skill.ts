@@ -1,10 +1,11 @@
 import type { Command } from "commander";
+import { HOSTS } from "../../hosts/hosts.ts";
 import type { WiringFlags } from "../../setup/wire-hosts.ts";
 
 export function define(command: Command): void {
   command
-    .description("Copy only the skill, which teaches an agent when a plan pays")
-    .argument("<host>", "claude-code, codex, antigravity, opencode or pi")
+    .description("copy only the skill, which teaches an agent when a plan pays")
+    .argument("<host>", HOSTS.join(", "))
     .option("--project", "copy into the current folder instead of your home folder")
     .option("--force", "replace a skill that differs")
     .option("--dry-run", "list the change and write nothing")

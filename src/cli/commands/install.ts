@@ -1,10 +1,11 @@
 import type { Command } from "commander";
+import { HOSTS } from "../../hosts/hosts.ts";
 import type { WiringFlags } from "../../setup/wire-hosts.ts";
 
 export function define(command: Command): void {
   command
-    .description("Register this installation and its skill with each host found, or with those named")
-    .argument("[hosts...]", "claude-code, codex, antigravity, opencode or pi")
+    .description("register this installation and its skill with each host found, or with those named")
+    .argument("[hosts...]", HOSTS.join(", "))
     .option("--project", "set up the current folder instead of your user account")
     .option("--allow", "let the tool run without the host's prompt")
     .option("--gate", "also check the agent's own tool calls before they run")

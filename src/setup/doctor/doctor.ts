@@ -1,4 +1,6 @@
 import { InputError } from "../../../engine/errors.ts";
+import { oneLine } from "../../../engine/text/plain-text.ts";
+import { print, printJson } from "../../cli/output.ts";
 import { HOSTS, type HostName } from "../../hosts/hosts.ts";
 import { loadSetup } from "../../hosts/setup.ts";
 import { absent, broken, type Check, type CheckState } from "../check.ts";
@@ -7,6 +9,8 @@ import { checkMachine } from "./check-machine.ts";
 import { checkSkills } from "./check-skills.ts";
 
 const MARKS: Readonly<Record<CheckState, string>> = { ok: "[x]", broken: "[!]", note: "[ ]", absent: "[-]" };
+
+const LONGEST_LINE = 2000;
 
 interface Section {
   /** A host's name, or `system`. */
@@ -26,7 +30,8 @@ export async function doctor(flags: DoctorFlags): Promise<void> {
   for (const host of HOSTS) sections.push(await checkHost(host, machine, flags));
   const checks = sections.flatMap(({ name, checks }) => checks.map((check) => ({ section: name, ...check })));
   const isWell = checks.every(({ state }) => state !== "broken");
-  console.log(flags.json ? JSON.stringify({ ok: isWell, checks }) : sections.map(renderSection).join("\n"));
+  if (flags.json) printJson({ ok: isWell, checks });
+  else print(sections.map(renderSection).join("\n"));
   if (!isWell) process.exitCode = 1;
 }
 
@@ -60,5 +65,5 @@ export function renderSection({ title, checks }: Omit<Section, "name">): string 
     ...(fix ? [`      fix: ${fix}`] : []),
   ]);
   // A message can quote a project's file, which must not get to drive the terminal or fake a line.
-  return [title, ...lines].map((line) => line.replace(/\p{Cc}/gu, "\uFFFD")).join("\n");
+  return [title, ...lines].map((line) => oneLine(line, LONGEST_LINE)).join("\n");
 }

@@ -64,7 +64,8 @@ function checkStart(host: HostName, registration: Registration, machine: Machine
   if (!existsSync(script)) return faulty(`starts ${script}, which is not there`);
   if (hostIn(args) !== host) return faulty(`lacks "--host ${host}", so the wrong permission rules would apply`);
 
-  const server = source.scope === "plugin" && basename(script) === LAUNCHER ? locateServer(script, machine) : script;
+  const server =
+    source.scope === "plugin" && basename(script) === LAUNCHER ? locateServer(host, script, machine) : script;
   if (!server) return faulty("finds no installed predexec-mcp on the PATH");
   const { installation } = machine;
   if ([installation.server, installation.cli].some((ours) => isSameFile(server, ours))) {
@@ -83,8 +84,8 @@ function hostIn(args: readonly string[]): string | undefined {
 }
 
 /** Asks our own copy of the launcher about the plugin's folder: a plugin in a project is not ours to run. */
-function locateServer(launcher: string, { installation, env }: Machine): string | undefined {
-  const ours = resolve(installation.root, "src/setup/bundles", LAUNCHER);
+function locateServer(host: HostName, launcher: string, { installation, env }: Machine): string | undefined {
+  const ours = resolve(installation.root, "src/hosts", host, "plugin", LAUNCHER);
   const { status, stdout } = spawnSync(installation.node, [ours, "--locate", launcher], { env, encoding: "utf8" });
   return status === 0 ? stdout.trim() : undefined;
 }
