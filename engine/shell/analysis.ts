@@ -36,7 +36,11 @@ export type DataPiece = {
   readonly splits?: boolean;
   /** The program whose output it is, such as `mktemp`. */
   readonly outputOf?: string;
+  readonly namedBy?: Pipeline;
 };
+
+/** The stages of a pipeline of simple commands, when a value is a word or a line of its output and nothing else. */
+export type Pipeline = readonly SimpleCommand[];
 
 /**
  * An `integer` is one that the shell computed. `tokens` are letters and digits between blanks, such as commit ids or a
@@ -68,6 +72,10 @@ export type SimpleCommand = {
   readonly assignments: readonly ShellAssignment[];
   /** What a wrapper runs shares the wrapper's redirects. */
   readonly redirects: readonly ShellRedirect[];
+  /** The redirects of the groups, loops, shells and function calls around it, innermost last. */
+  readonly outerRedirects?: readonly ShellRedirect[];
+  /** Set when its output, or that of a group or loop around it, goes into a pipe. */
+  readonly isPiped?: boolean;
   /** The heredoc or here-string on its standard input. */
   readonly input?: ShellWord;
   /** Its own effect, with its assignments and redirects, and without what it wraps or substitutes. */
@@ -112,7 +120,7 @@ export type PathOperand = {
   /** Quoted parts of `pattern` are escaped with backslashes, and braces are already expanded. */
   | { readonly kind: "glob"; readonly pattern: string }
   /** Built from data: a substitution, a loop over one, or what `xargs` reads. */
-  | { readonly kind: "data" }
+  | { readonly kind: "data"; readonly namedBy?: Pipeline }
 );
 
 export type AllowSetting = "readOnlyHeads" | "allowScripts";
@@ -135,6 +143,8 @@ export type Analysis = {
 export type AnalyzeOptions = {
   readonly readOnlyHeads?: readonly string[];
   readonly allowScripts?: readonly string[];
+  /** The longest line and word that are examined, in place of the limits on a plan. */
+  readonly maxLength?: number;
   /** Where bound text was inserted. It counts as data in a network reader's arguments. */
   readonly boundText?: readonly Span[];
 };

@@ -47,6 +47,15 @@ export function optionSyntax(list: string, style: Omit<OptionSyntax, "arities"> 
   return { arities, ...style };
 }
 
+/** The same, built on first use, which keeps start-up short. */
+export function lazySyntax(list: string, style?: Omit<OptionSyntax, "arities">): () => OptionSyntax {
+  let syntax: OptionSyntax | undefined;
+  return () => {
+    syntax ??= optionSyntax(list, style);
+    return syntax;
+  };
+}
+
 /** Sorts arguments into options and operands as getopt does. An option that is not listed takes no separate value. */
 export function parseOptions(args: readonly ShellWord[], syntax: OptionSyntax): ParsedArguments {
   const options: ParsedOption[] = [];

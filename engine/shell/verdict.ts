@@ -1,4 +1,4 @@
-import type { Effect, Network, PathOperand, ShellAssignment, ShellWord } from "./analysis.ts";
+import type { Effect, Network, PathOperand, Pipeline, ShellAssignment, ShellWord } from "./analysis.ts";
 import { named } from "./words.ts";
 
 /** A program about to run, as its judge sees it. */
@@ -8,8 +8,11 @@ export type Call = {
   readonly args: readonly ShellWord[];
   /** The heredoc or here-string on its standard input. */
   readonly input?: ShellWord;
+  /** The words of the command that feeds it through a pipe. */
+  readonly piped?: readonly ShellWord[];
   /** Set when its standard input is a pipe or a redirect. */
   readonly isFed?: boolean;
+  readonly fedBy?: Pipeline;
 };
 
 /** What a wrapper goes on to run. */

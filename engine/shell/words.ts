@@ -1,12 +1,12 @@
-import type { DataShape, PathOperand, ShellWord, WordPiece } from "./analysis.ts";
+import type { DataShape, PathOperand, Pipeline, ShellWord, WordPiece } from "./analysis.ts";
 
 export function literalWord(value: string): ShellWord {
   return { text: value, value };
 }
 
 /** One argument that is known only when the line runs. */
-export function dataWord(text: string, shape: DataShape = "any"): ShellWord {
-  return { text, pieces: [{ kind: "data", text, shape }] };
+export function dataWord(text: string, shape: DataShape = "any", namedBy?: Pipeline): ShellWord {
+  return { text, pieces: [{ kind: "data", text, shape, namedBy }] };
 }
 
 export function piecesOf(word: ShellWord): readonly WordPiece[] {
@@ -82,7 +82,8 @@ export function pathOperand(word: ShellWord, access: Access): PathOperand {
   const rest = startsAtHome ? pieces.slice(1) : pieces;
   const leavesHome = startsAtHome && rest[0] !== undefined && !rest[0].text.startsWith("/");
   if (leavesHome || rest.some((piece) => piece.kind === "data" || piece.kind === "home")) {
-    return { text, kind: "data", ...access };
+    const namedBy = pieces.length === 1 && pieces[0]?.kind === "data" ? pieces[0].namedBy : undefined;
+    return { text, kind: "data", ...access, ...(namedBy && { namedBy }) };
   }
   const start = startsAtHome ? "~" : knownPrefix(word).startsWith("~") ? "./" : "";
   if (rest.every((piece) => piece.kind === "text")) {

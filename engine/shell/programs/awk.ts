@@ -1,4 +1,4 @@
-import { optionSyntax, parseOptions } from "../options.ts";
+import { lazySyntax, parseOptions } from "../options.ts";
 import {
   type Call,
   mayBecomeOption,
@@ -11,10 +11,10 @@ import {
 } from "../verdict.ts";
 import { CONTENT, knownPrefix, named, nameSet, pathOperand } from "../words.ts";
 
-const SYNTAX = optionSyntax("-F= -v= --field-separator= --assign= --posix --re-interval", { stopsAtOperand: true });
+const SYNTAX = lazySyntax("-F= -v= --field-separator= --assign= --posix --re-interval", { stopsAtOperand: true });
 
 export function judgeAwk({ name, args }: Call): Verdict {
-  const parsed = parseOptions(args, SYNTAX);
+  const parsed = parseOptions(args, SYNTAX());
   const unknown = parsed.options.find((option) => !option.isKnown);
   if (unknown?.name === "-i" && args.some((word) => word.value?.includes("inplace"))) {
     return writes(`${named(`${name} -i inplace`)} rewrites files`);

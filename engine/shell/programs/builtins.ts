@@ -1,5 +1,5 @@
 import type { ShellWord } from "../analysis.ts";
-import { optionSyntax, optionValues, parseOptions } from "../options.ts";
+import { lazySyntax, optionValues, parseOptions } from "../options.ts";
 import { judgeVariable } from "../variables.ts";
 import {
   type Call,
@@ -60,11 +60,11 @@ function judgePrintf({ name, args }: Call): Verdict {
     : READS;
 }
 
-const READ_SYNTAX = optionSyntax("-rs -a= -d= -n= -N= -p= -t= -u=", { stopsAtOperand: true });
-const MAPFILE_SYNTAX = optionSyntax("-t -d= -n= -s= -u=", { stopsAtOperand: true });
+const READ_SYNTAX = lazySyntax("-rs -a= -d= -n= -N= -p= -t= -u=", { stopsAtOperand: true });
+const MAPFILE_SYNTAX = lazySyntax("-t -d= -n= -s= -u=", { stopsAtOperand: true });
 
 function parseRead(name: string, args: readonly ShellWord[]) {
-  return parseOptions(args, name === "read" ? READ_SYNTAX : MAPFILE_SYNTAX);
+  return parseOptions(args, name === "read" ? READ_SYNTAX() : MAPFILE_SYNTAX());
 }
 
 /** The variables that `read` or `mapfile` sets. */

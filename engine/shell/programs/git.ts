@@ -1,5 +1,5 @@
 import type { PathOperand, ShellWord } from "../analysis.ts";
-import { hasOption, optionSyntax, optionValues, parseOptions } from "../options.ts";
+import { hasOption, lazySyntax, optionValues, parseOptions } from "../options.ts";
 import { type Call, mayBecomeOption, stronger, unknownOption, unproven, type Verdict } from "../verdict.ts";
 import { literalWord, NAMES, named, pathOperand, within } from "../words.ts";
 import { GIT_VERBS } from "./git-verbs.ts";
@@ -7,7 +7,7 @@ import { judgeRow, type Table } from "./reader.ts";
 
 export const GIT: Table = { git: judgeGit };
 
-const GLOBAL_OPTIONS = optionSyntax(
+const GLOBAL_OPTIONS = lazySyntax(
   `-P -C= -c= --no-pager --no-optional-locks --no-replace-objects --literal-pathspecs --no-advice --no-lazy-fetch
    --version --help --exec-path --git-dir= --work-tree=`,
   { stopsAtOperand: true },
@@ -18,7 +18,7 @@ const HARMLESS_SETTING =
   /^(?:(?:color\.[\w.]+|advice\.\w+|core\.(?:quotepath|abbrev)|log\.(?:date|decorate)|diff\.(?:renames|renamelimit|noprefix|algorithm|context|mnemonicprefix)|status\.(?:showuntrackedfiles|short|relativepaths)|grep\.\w+)(?:=[\w -]*)?|core\.pager=(?:cat)?|(?:pager\.\w+|core\.fsmonitor)=false)$/i;
 
 function judgeGit(call: Call): Verdict {
-  const parsed = parseOptions(call.args, GLOBAL_OPTIONS);
+  const parsed = parseOptions(call.args, GLOBAL_OPTIONS());
   const verdict = judgeRow(GIT_VERBS, { ...call, args: parsed.operands });
   const unknown = parsed.options.find(({ name, value, isKnown }) => !isKnown || (name === "--exec-path" && value));
   if (unknown) return stronger(unknownOption("git", unknown.name), verdict);

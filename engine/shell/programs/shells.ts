@@ -22,7 +22,7 @@ const PLAIN_SETTING = /^(?:pipefail|errexit|nounset|xtrace)$/;
 /** `sh` may be dash, to which `[[ a > b ]]` and `ls &>/dev/null rm x` mean something else. */
 const BASH_ONLY = /\[\[|(?<!\$)\(\(|&>|\|&|\$['"[]|<<<|<\(|\+=|\]=|=\(|(?<!\$)\{\S*(?:,|\.\.)|\b(?:time|function)\b/;
 
-function judgeShell({ name, args, input }: Call): Verdict {
+function judgeShell({ name, args, input, piped }: Call): Verdict {
   let index = 0;
   let flags = "";
   let odd: string | undefined;
@@ -40,7 +40,7 @@ function judgeShell({ name, args, input }: Call): Verdict {
     if (first && flags === "-n" && !odd && first.value) return { effect: "read", paths: [pathOperand(first, CONTENT)] };
     if (first && !flags.includes("s")) return runsScriptFile(name, first.value);
     const reason = `${named(name)} runs its standard input as a script`;
-    return { ...unproven(reason), code: input && [input], launches: [{ kind: "code", code: input }] };
+    return { ...unproven(reason), code: input ? [input] : piped, launches: [{ kind: "code", code: input }] };
   }
   if (!first) return unproven(`${named(`${name} -c`)} has no code`);
   const isBash = name === "bash" || ((name === "sh" || name === "dash") && !BASH_ONLY.test(first.value ?? ""));

@@ -1,5 +1,5 @@
 import type { ShellAssignment, ShellWord } from "../analysis.ts";
-import { hasOption, optionSyntax, optionValues, type ParsedArguments, parseOptions } from "../options.ts";
+import { hasOption, lazySyntax, optionValues, type ParsedArguments, parseOptions } from "../options.ts";
 import { judgeVariable } from "../variables.ts";
 import {
   type Call,
@@ -29,7 +29,7 @@ type Wrapper = {
   readonly fault?: string;
   readonly inSameShell?: boolean;
   /** Changes what is run, or judges the wrapper's own arguments. */
-  readonly adjust?: (parsed: ParsedArguments, launch: CommandLaunch) => Verdict;
+  readonly adjust?: (parsed: ParsedArguments, launch: CommandLaunch, call: Call) => Verdict;
 };
 
 /** Programs that take the effect of the command in their arguments. */
@@ -72,13 +72,14 @@ function run(launch: CommandLaunch): Verdict {
 }
 
 function wrapper(row: Wrapper): Judge {
-  const syntax = optionSyntax(`--help --version ${row.options ?? ""} ${row.writes ?? ""}`, {
+  const syntax = lazySyntax(`--help --version ${row.options ?? ""} ${row.writes ?? ""}`, {
     abbreviates: true,
     stopsAtOperand: true,
   });
-  const writing = optionSyntax(row.writes ?? "").arities;
-  return ({ name, args }: Call) => {
-    const parsed = parseOptions(args, syntax);
+  const writing = lazySyntax(row.writes ?? "");
+  return (call) => {
+    const { name, args } = call;
+    const parsed = parseOptions(args, syntax());
     const unknown = parsed.options.find((option) => !option.isKnown);
     if (unknown) return { ...unknownOption(name, unknown.name), isOpaque: true };
     const own = [...parsed.options.map((option) => option.value), ...parsed.operands.slice(0, row.skip ?? 0)];
@@ -89,8 +90,8 @@ function wrapper(row: Wrapper): Judge {
       words: parsed.operands.slice(row.skip),
       inSameShell: row.inSameShell,
     };
-    const verdict = row.adjust?.(parsed, launch) ?? run(launch);
-    const written = parsed.options.find((option) => writing.has(option.name));
+    const verdict = row.adjust?.(parsed, launch, call) ?? run(launch);
+    const written = parsed.options.find((option) => writing().arities.has(option.name));
     if (written) return { ...verdict, ...writes(`${named(`${name} ${written.name}`)} writes a file`) };
     return row.fault ? { ...verdict, ...unproven(`${named(name)} ${row.fault}`) } : verdict;
   };
@@ -116,22 +117,23 @@ function adjustEnv(parsed: ParsedArguments, launch: CommandLaunch): Verdict {
   return { ...verdict, ...removals.reduce(stronger, READS) };
 }
 
-const INPUT_WORDS: ShellWord = {
-  text: "(the input of xargs)",
-  pieces: [{ kind: "data", text: "(the input of xargs)", shape: "any", splits: true }],
-  isMany: true,
-};
-
-function adjustXargs(parsed: ParsedArguments, launch: CommandLaunch): Verdict {
+function adjustXargs(parsed: ParsedArguments, launch: CommandLaunch, { fedBy }: Call): Verdict {
+  const namedBy = hasOption(parsed, "-a", "--arg-file", "-d", "--delimiter") ? undefined : fedBy;
+  const text = "(the input of xargs)";
+  const input: ShellWord = {
+    text,
+    pieces: [{ kind: "data", text, shape: "any", splits: true, namedBy }],
+    isMany: true,
+  };
   const given = launch.words.length > 0 ? launch.words : [literalWord("echo")];
   const last = parsed.options.findLastIndex(({ name }) => name === "-I" || name === "-i" || name === "--replace");
   const mark = last < 0 ? undefined : (parsed.options[last]?.value ?? literalWord("{}")).value;
   if (last >= 0 && !mark) return opaque("the text that `xargs` replaces is computed");
   // A later `-n` or `-L` cancels `-I` in some versions, and the input is then appended.
   const appends = !mark || parsed.options.slice(last).some(({ name }) => /^-[nLl]$|^--max-(?:args|lines)$/.test(name));
-  const replaced = mark ? given.map((word) => replaceMark(word, mark, dataWord(mark))) : given;
+  const replaced = mark ? given.map((word) => replaceMark(word, mark, dataWord(mark, "any", namedBy))) : given;
   const paths = optionValues(parsed, "-a", "--arg-file").map((word) => pathOperand(word, CONTENT));
-  return { ...run({ ...launch, words: appends ? [...replaced, INPUT_WORDS] : replaced, withoutInput: true }), paths };
+  return { ...run({ ...launch, words: appends ? [...replaced, input] : replaced, withoutInput: true }), paths };
 }
 
 /** Puts `value` wherever the word holds `mark`, as `xargs -I` and `find -exec` do. */

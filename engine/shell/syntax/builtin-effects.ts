@@ -25,9 +25,15 @@ export function applyBuiltin(line: Line, { program, words }: SimpleCommand, plac
     case "unset":
       return eitherWay(forget(state, words.slice(1)));
     case "read":
+      return eitherWay(readLine(state, words.slice(1), place));
     case "mapfile":
     case "readarray":
       return eitherWay(forget(state, variablesRead(program, words.slice(1))));
+    case "shift":
+    case "set":
+      return eitherWay(
+        program === "shift" || words.some(({ value }) => value === "--") ? { ...state, positional: undefined } : state,
+      );
     case "exit":
       // With a bad argument, some versions of bash go on.
       return eitherWay(words.length <= 2 && isCount(words[1]) ? { ...state, isUnreachable: true } : state);
@@ -38,6 +44,13 @@ export function applyBuiltin(line: Line, { program, words }: SimpleCommand, plac
     default:
       return eitherWay(state);
   }
+}
+
+/** `read NAME` after a pipeline gets one of its lines. */
+function readLine(state: State, args: readonly ShellWord[], { fedBy }: Place): State {
+  const next = forget(state, variablesRead("read", args));
+  const name = /^(?:-r )?([A-Za-z]\w*)$/.exec(args.map(({ value }) => value ?? "$").join(" "))?.[1];
+  return name && fedBy ? withVariable(next, name, dataWord(`$${name}`, "any", fedBy)) : next;
 }
 
 function isCount(word: ShellWord | undefined): boolean {

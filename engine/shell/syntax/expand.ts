@@ -1,6 +1,6 @@
 import { forEachChild, type HereDoc, type ParsedScript, type SyntaxNode, type Word, type WordPart } from "unbash";
 import { WALK_LIMITS } from "../../limits.ts";
-import type { DataPiece, ShellWord } from "../analysis.ts";
+import type { DataPiece, ShellWord, SimpleCommand } from "../analysis.ts";
 import { outputShape } from "../programs/output-shape.ts";
 import { opaque, unproven } from "../verdict.ts";
 import { named, spellingOf } from "../words.ts";
@@ -8,7 +8,7 @@ import { walkArithmetic } from "./arithmetic.ts";
 import { expandBraces } from "./braces.ts";
 import { type Atom, toFields, toValue, unknown } from "./fields.ts";
 import { ALL_BOUND, deeper, holdsBoundText, LimitError, type Line, type Place, spend, stop } from "./line.ts";
-import { expandParameter, expandVariable } from "./parameters.ts";
+import { allArguments, expandParameter, expandVariable } from "./parameters.ts";
 import { inSubshell, refuseSyntax, walkScript } from "./statements.ts";
 
 /** One word being expanded. */
@@ -28,6 +28,8 @@ export function expandWord(line: Line, word: Word, place: Place): ShellWord[] {
   const expansion = begin(line, word, { place, splits: true });
   const { text } = word;
   if (PLAIN.test(text)) return [finish(expansion, { text, value: text })];
+  const passedOn = text === '"$@"' ? allArguments(line) : undefined;
+  if (passedOn) return passedOn;
   const parts = partsOf(word);
   const choices = text.includes("{") ? braceChoices(expansion, parts) : [atomsOf(expansion, parts, false)];
   spend(line, choices.length);
@@ -55,7 +57,7 @@ export function expandHereDoc(line: Line, node: HereDoc, place: Place): ShellWor
 }
 
 function begin(line: Line, word: Word, how: Pick<Expansion, "place" | "splits">): Expansion {
-  if (word.text.length > WALK_LIMITS.shellWord) throw wordTooLong();
+  if (word.text.length > longestWord(line)) throw wordTooLong(line);
   spend(line, 1);
   return { line, place: how.place, splits: how.splits, isBound: holdsBoundText(how.place, word) };
 }
@@ -63,13 +65,17 @@ function begin(line: Line, word: Word, how: Pick<Expansion, "place" | "splits">)
 function finish(expansion: Expansion, word: ShellWord): ShellWord {
   // Variables can double a value with each assignment.
   const size = word.pieces ? spellingOf(word).length : (word.value?.length ?? 0);
-  if (size > Math.max(WALK_LIMITS.shellWord, word.text.length)) throw wordTooLong();
+  if (size > Math.max(longestWord(expansion.line), word.text.length)) throw wordTooLong(expansion.line);
   spend(expansion.line, size >> 8);
   return expansion.isBound ? { ...word, isBound: true } : word;
 }
 
-function wordTooLong(): LimitError {
-  return new LimitError(`a word is longer than ${WALK_LIMITS.shellWord} characters`);
+function longestWord(line: Line): number {
+  return line.options.maxLength ?? WALK_LIMITS.shellWord;
+}
+
+function wordTooLong(line: Line): LimitError {
+  return new LimitError(`a word is longer than ${longestWord(line)} characters`);
 }
 
 function partsOf(word: Word): readonly WordPart[] {
@@ -185,7 +191,10 @@ export function substitute(line: Line, node: Substitution, outer: Place): DataPi
   const isSimple = isOnePipeline && stages.every((stage) => stage?.type === "Command") && line.commands.length > count;
   const last = isSimple ? line.commands.at(-1) : undefined;
   if (!last || last.parent !== outer.parent) return unknown(text, false);
-  return { kind: "data", text, shape: outputShape(last), outputOf: last.program };
+  const namedBy: SimpleCommand[] = [];
+  for (let stage: SimpleCommand | undefined = last; stage; stage = stage.pipedFrom) namedBy.unshift(stage);
+  const isPlain = namedBy.every((stage) => stage.parent === outer.parent);
+  return { kind: "data", text, shape: outputShape(last), outputOf: last.program, ...(isPlain && { namedBy }) };
 }
 
 /** Lists the substitutions below a node that stops anyway. */

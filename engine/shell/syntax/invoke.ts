@@ -5,10 +5,10 @@ import { judgeVariable } from "../variables.ts";
 import { type Launch, opaque, READS, stronger, type Verdict } from "../verdict.ts";
 import { CONTENT, knownPrefix, literalWord, named, pathOperand } from "../words.ts";
 import { applyBuiltin } from "./builtin-effects.ts";
-import { ALL_BOUND, deeper, type Line, type Place, stop } from "./line.ts";
-import { judgeRedirect, redirectPaths } from "./redirects.ts";
+import { ALL_BOUND, type Definition, deeper, type Line, type Place, stop } from "./line.ts";
+import { inside, judgeRedirect, redirectPaths } from "./redirects.ts";
 import { record } from "./simple-command.ts";
-import { eitherWay, moveTo, type Outcome, type State, withVariable } from "./state.ts";
+import { eitherWay, moveTo, type Outcome } from "./state.ts";
 import { inSubshell, walkNode, walkSource } from "./statements.ts";
 
 type Invocation = Pick<SimpleCommand, "source" | "words" | "assignments" | "redirects"> & {
@@ -48,7 +48,7 @@ export function invoke(line: Line, invocation: Invocation, place: Place): Outcom
     allowedBy,
   });
 
-  if (definition) return callFunction(line, command, { ...definition, depth: deeper(place).depth });
+  if (definition) return callFunction(line, definition, { ...inside(deeper(place), redirects), parent: command });
   const isBuiltin = invocation.inSameShell && head?.value === program;
   let outcome = isBuiltin ? applyBuiltin(line, command, place) : eitherWay(line.state);
   for (const launch of verdict.launches ?? []) {
@@ -63,11 +63,12 @@ export function invoke(line: Line, invocation: Invocation, place: Place): Outcom
 function judgeCall(
   line: Line,
   { head, program, args }: { head?: ShellWord; program?: string; args: readonly ShellWord[] },
-  { input, isFed }: Place,
+  { input, isFed, pipedFrom, fedBy }: Place,
 ): { verdict: Verdict; allowedBy?: AllowSetting } {
   if (!head) return { verdict: READS };
   if (program === undefined) return { verdict: opaque(`the name of the program, ${named(head.text)}, is computed`) };
-  const verdict = judgeProgram({ name: program, args, input, isFed });
+  const piped = pipedFrom?.input ? [pipedFrom.input] : pipedFrom?.words;
+  const verdict = judgeProgram({ name: program, args, input, piped, isFed, fedBy });
   const allowedBy = allowanceFor(verdict, { program, args }, line.options);
   if (!allowedBy) return { verdict };
   // Nothing is known of its arguments, so any of them may be a file that it shows.
@@ -77,11 +78,13 @@ function judgeCall(
 }
 
 function follow(line: Line, launch: Launch, place: Place & { readonly parent: SimpleCommand }): Outcome {
-  if (launch.kind === "code") return followCode(line, launch, place);
+  if (launch.kind === "code") return followCode(line, launch, inside(place, place.parent.redirects));
   const { words, assignments = [], inSameShell } = launch;
   if (launch.folder) line.state = moveTo(line.state, launch.folder, "physical");
   const source = words.map((word) => word.text).join(" ");
-  const inner = launch.withoutInput ? { ...place, input: undefined, pipedFrom: undefined, isFed: false } : place;
+  const inner = launch.withoutInput
+    ? { ...place, input: undefined, pipedFrom: undefined, fedBy: undefined, isFed: false }
+    : place;
   return invoke(line, { source, words, assignments, redirects: place.parent.redirects, inSameShell }, inner);
 }
 
@@ -91,7 +94,7 @@ function followCode(line: Line, launch: Extract<Launch, { kind: "code" }>, place
     stop(line, opaque(`the code that ${named(place.parent?.program ?? "")} runs is computed`));
     return eitherWay(line.state);
   }
-  if (!launch.inSameShell) line.state = withArguments({ ...line.state, variables: new Map() }, launch.args ?? [], 0);
+  if (!launch.inSameShell) line.state = { ...line.state, variables: new Map(), positional: launch.args };
   const input = code === place.input ? undefined : place.input;
   return walkSource(line, code.value, { ...place, input, boundText: code.isBound ? ALL_BOUND : undefined });
 }
@@ -105,29 +108,13 @@ function echoedText(command: SimpleCommand | undefined): ShellWord | undefined {
   return prints && isPlain ? literalWord(values.join(" ")) : undefined;
 }
 
-function callFunction(
-  line: Line,
-  call: SimpleCommand,
-  { node, place, depth }: NonNullable<ReturnType<Line["functions"]["get"]>> & { depth: number },
-): Outcome {
-  const name = node.name.value;
-  line.state = withArguments(line.state, call.words.slice(1), 1);
+function callFunction(line: Line, definition: Definition, place: Place): Outcome {
+  const { node, source, boundText } = definition;
+  const { positional } = line.state;
+  line.state = { ...line.state, positional: [literalWord("bash"), ...(place.parent?.words.slice(1) ?? [])] };
   // While its body is walked the function is not known, so one that calls itself is walked once.
-  line.functions.delete(name);
-  if (node.body.type !== "CompoundList") walkNode(line, node.body, { ...place, depth, parent: call });
-  line.functions.set(name, { node, place });
-  return eitherWay(withArguments(line.state, [], 1));
-}
-
-const POSITIONS = 10;
-
-/** Sets `$1` and the rest, as far as each word is sure to be one argument. */
-function withArguments(state: State, args: readonly ShellWord[], first: number): State {
-  const firstUnsure = args.findIndex((word) => word.isMany);
-  const sure = firstUnsure < 0 ? args : args.slice(0, firstUnsure);
-  let next = state;
-  for (let position = first; position < POSITIONS; position++) {
-    next = withVariable(next, String(position), sure[position - first]);
-  }
-  return next;
+  line.functions.delete(node.name.value);
+  if (node.body.type !== "CompoundList") walkNode(line, node.body, { ...place, source, boundText });
+  line.functions.set(node.name.value, definition);
+  return eitherWay({ ...line.state, positional, isUnreachable: false });
 }

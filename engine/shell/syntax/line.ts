@@ -1,5 +1,5 @@
 import type { Function as FunctionNode } from "unbash";
-import type { AnalyzeOptions, ShellWord, SimpleCommand, Span } from "../analysis.ts";
+import type { AnalyzeOptions, Pipeline, ShellWord, SimpleCommand, Span } from "../analysis.ts";
 import { READS, stronger, type Verdict } from "../verdict.ts";
 import { INITIAL_STATE, type State } from "./state.ts";
 
@@ -7,7 +7,7 @@ import { INITIAL_STATE, type State } from "./state.ts";
 export type Line = {
   readonly options: AnalyzeOptions;
   readonly commands: SimpleCommand[];
-  readonly functions: Map<string, { readonly node: FunctionNode; readonly place: Place }>;
+  readonly functions: Map<string, Definition>;
   state: State;
   /** The states at each `break` and `continue` of the loops being walked. */
   readonly jumps: State[];
@@ -18,8 +18,13 @@ export type Line = {
   work: number;
 };
 
+export type Definition = Pick<Place, "source" | "boundText"> & { readonly node: FunctionNode };
+
 /** Where in the line a node stands. */
-export type Place = Pick<SimpleCommand, "parent" | "follows" | "pipedFrom" | "isSubstituted"> & {
+export type Place = Pick<
+  SimpleCommand,
+  "parent" | "follows" | "pipedFrom" | "isPiped" | "isSubstituted" | "outerRedirects"
+> & {
   /** The text that the node's offsets index. */
   readonly source: string;
   readonly boundText?: readonly Span[];
@@ -27,6 +32,8 @@ export type Place = Pick<SimpleCommand, "parent" | "follows" | "pipedFrom" | "is
   /** The heredoc or here-string that a group or a shell hands on. */
   readonly input?: ShellWord;
   readonly isFed?: boolean;
+  /** The stages before it, when all of them are simple commands. */
+  readonly fedBy?: Pipeline;
   readonly isInLoop?: boolean;
 };
 
@@ -59,7 +66,8 @@ export function stop(line: Line, verdict: Verdict): void {
 /** Counts words and commands, which loops and braces can multiply. */
 export function spend(line: Line, work: number): void {
   line.work += work;
-  if (line.work > MAX_WORK) throw new LimitError(`the command expands to more than ${MAX_WORK} words`);
+  const most = Math.max(MAX_WORK, (line.options.maxLength ?? 0) >> 2);
+  if (line.work > most) throw new LimitError(`the command expands to more than ${most} words`);
 }
 
 export function deeper(place: Place): Place {

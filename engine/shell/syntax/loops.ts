@@ -5,6 +5,7 @@ import { dataWord, mayBeOption, piecesOf, splitsFreely } from "../words.ts";
 import { walkArithmetic } from "./arithmetic.ts";
 import { expandWord } from "./expand.ts";
 import { type Line, type Place, stop } from "./line.ts";
+import { allArguments } from "./parameters.ts";
 import { eitherWay, join, joinValues, type Outcome, type State, withVariable } from "./state.ts";
 import { walkList } from "./statements.ts";
 
@@ -14,7 +15,7 @@ const MAX_UNROLLED = 64;
 export function walkFor(line: Line, node: For | Select, place: Place): Outcome {
   const name = node.name.text;
   if (name !== "_") stop(line, judgeVariable(name, undefined, false));
-  const words = node.wordlist?.flatMap((word) => expandWord(line, word, place)) ?? [ANY_WORDS];
+  const words = node.wordlist?.flatMap((word) => expandWord(line, word, place)) ?? allArguments(line) ?? [ANY_WORDS];
   const body = { ...place, isInLoop: true };
   const turn = (value: ShellWord | undefined) => {
     line.state = withVariable(line.state, name, name === "_" ? undefined : value);
@@ -46,7 +47,11 @@ function elementOf(word: ShellWord): ShellWord {
   const [first, other] = piecesOf(word);
   if (!piecesOf(word).some((piece) => piece.kind === "data" && piece.splits)) return { ...word, isMany: false };
   if (first?.kind === "data" && first.shape === "tokens" && !other) return dataWord(word.text, "tokens");
-  return dataWord(word.text, splitsFreely(word) || mayBeOption(word) ? "any" : "path");
+  return dataWord(
+    word.text,
+    splitsFreely(word) || mayBeOption(word) ? "any" : "path",
+    first?.kind === "data" && !other ? first.namedBy : undefined,
+  );
 }
 
 export function walkWhile(line: Line, node: While, place: Place): Outcome {

@@ -21,7 +21,17 @@ const BUILT_IN: ReadonlyMap<string, ShellWord> = new Map([
 ]);
 
 export function lookUp(line: Line, name: string): ShellWord | undefined {
-  return line.state.variables.get(name) ?? BUILT_IN.get(name);
+  if (!/^\d+$/.test(name)) return line.state.variables.get(name) ?? BUILT_IN.get(name);
+  // After a word that may become several, it is not known which is which.
+  const upToIt = line.state.positional?.slice(0, Number(name) + 1) ?? [];
+  const word = upToIt[Number(name)];
+  return upToIt.some(({ isMany }) => isMany) ? undefined : word;
+}
+
+/** What `"$@"` stands for, when that is known. */
+export function allArguments(line: Line): ShellWord[] | undefined {
+  const [first, ...rest] = line.state.positional ?? [];
+  return first && !first.isMany ? rest : undefined;
 }
 
 export function expandVariable(expansion: Expansion, use: { name: string; text: string }, splits: boolean): Atom[] {

@@ -70,5 +70,10 @@ export function withInput(place: Place, redirects: readonly ShellRedirect[]): Pl
   const last = redirects.findLast(({ operator, descriptor }) => (descriptor ?? (operator[0] === "<" ? 0 : 1)) === 0);
   if (!last) return place;
   const input = last.operator.startsWith("<<") ? last.target : undefined;
-  return { ...place, input, isFed: last.target.value !== "/dev/null", pipedFrom: undefined };
+  return { ...place, input, isFed: last.target.value !== "/dev/null", pipedFrom: undefined, fedBy: undefined };
+}
+
+/** The place of the commands inside a group, a shell or a function that has these redirects. */
+export function inside(place: Place, redirects: readonly ShellRedirect[]): Place {
+  return redirects.length === 0 ? place : { ...place, outerRedirects: [...(place.outerRedirects ?? []), ...redirects] };
 }

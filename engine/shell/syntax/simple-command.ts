@@ -6,7 +6,7 @@ import { isIntegerText, refuseArithmetic } from "./arithmetic.ts";
 import { expandValue, expandWord, walkHidden } from "./expand.ts";
 import { invoke } from "./invoke.ts";
 import { type Line, type Place, stop } from "./line.ts";
-import { expandRedirect, judgeRedirect, redirectPaths, withInput } from "./redirects.ts";
+import { expandRedirect, inside, judgeRedirect, redirectPaths, withInput } from "./redirects.ts";
 import { join, type Outcome, withVariable } from "./state.ts";
 import { walkNode } from "./statements.ts";
 
@@ -70,7 +70,7 @@ export function walkRedirected(line: Line, node: Redirected, place: Place): Outc
   const source = place.source.slice(node.command.end, node.end).trim();
   record(line, place, { source, words: [], redirects, effect: verdict.effect, paths: redirectPaths(redirects) });
   const before = line.state;
-  const outcome = walkNode(line, node.command, withInput(place, redirects));
+  const outcome = walkNode(line, node.command, inside(withInput(place, redirects), redirects));
   return { passed: outcome.passed, failed: join(outcome.failed, before) };
 }
 
@@ -86,6 +86,8 @@ export function record(line: Line, place: Place, details: Details): SimpleComman
     parent: place.parent,
     follows: place.follows,
     pipedFrom: place.pipedFrom,
+    isPiped: place.isPiped,
+    outerRedirects: place.outerRedirects,
     isSubstituted: place.isSubstituted,
     ...details,
   };

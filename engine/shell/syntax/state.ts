@@ -1,11 +1,13 @@
 import { posix } from "node:path";
-import type { ShellWord } from "../analysis.ts";
+import type { ShellWord, WordPiece } from "../analysis.ts";
 import { dataWord, mayBeOption, NAMES, pathOperand, piecesOf, spellingOf } from "../words.ts";
 
 /** What is known of a shell at one point of a line. A variable that is not listed may hold anything. */
 export type State = {
   readonly folders: readonly string[] | undefined;
   readonly variables: ReadonlyMap<string, ShellWord>;
+  /** `$0`, `$1` and so on, in a function or a shell that the line starts. */
+  readonly positional?: readonly ShellWord[];
   /** Set after `exit` or `break`: control never gets here, so this state adds nothing to a join. */
   readonly isUnreachable?: boolean;
 };
@@ -41,6 +43,7 @@ export function join(first: State, second: State): State {
   if (first.isUnreachable) return second;
   const folders = joinFolders(first.folders, second.folders);
   let joined = folders === first.folders ? first : { ...first, folders };
+  if (first.positional && first.positional !== second.positional) joined = { ...joined, positional: undefined };
   if (first.variables === second.variables) return joined;
   for (const [name, value] of first.variables) {
     const common = joinValues(value, second.variables.get(name));
@@ -64,12 +67,17 @@ export function joinValues(first: ShellWord, second: ShellWord | undefined): She
   if (isInteger(first) && isInteger(second)) return first.pieces ? first : dataWord(first.text, "integer");
   if (!isPath(first) || !isPath(second)) return undefined;
   const [only, other] = piecesOf(first);
-  return only?.kind === "data" && only.shape === "path" && !other ? first : dataWord(first.text, "path");
+  return only?.kind === "data" && only.shape === "path" && !only.namedBy && !other
+    ? first
+    : dataWord(first.text, "path");
 }
 
 function isSameValue(first: ShellWord, second: ShellWord): boolean {
   if (first.value !== second.value || first.isBound !== second.isBound) return false;
-  return first.value !== undefined || JSON.stringify(first.pieces) === JSON.stringify(second.pieces);
+  const others = second.pieces ?? [];
+  const isSame = (piece: WordPiece, other: WordPiece | undefined) =>
+    piece === other || (piece.kind !== "data" && piece.kind === other?.kind && piece.text === other.text);
+  return (first.pieces ?? []).every((piece, at, all) => all.length === others.length && isSame(piece, others[at]));
 }
 
 function isPath(word: ShellWord): boolean {

@@ -9,6 +9,7 @@ import {
   type Statement,
 } from "unbash";
 import { PLAN_LIMITS } from "../../limits.ts";
+import type { SimpleCommand } from "../analysis.ts";
 import { opaque, unproven } from "../verdict.ts";
 import { named } from "../words.ts";
 import { walkArithmetic } from "./arithmetic.ts";
@@ -20,8 +21,9 @@ import { eitherWay, join, type Outcome, type State, settle } from "./state.ts";
 import { walkTest } from "./test-expression.ts";
 
 export function walkSource(line: Line, source: string, place: Omit<Place, "source">): Outcome {
-  if (source.length > PLAN_LIMITS.operationText) {
-    throw new LimitError(`the command is longer than ${PLAN_LIMITS.operationText} characters`);
+  const longest = line.options.maxLength ?? PLAN_LIMITS.operationText;
+  if (source.length > longest) {
+    throw new LimitError(`the command is longer than ${longest} characters`);
   }
   // Bash drops NUL and marks quoting with the other two, so the parser would not see what bash sees.
   if (/[\0\x01\x7f]/.test(source)) refuseSyntax(line, "it holds a control character");
@@ -102,7 +104,7 @@ export function walkNode(line: Line, node: PipelineNode | AndOr, outer: Place): 
       return walkFor(line, node, place);
     case "Function":
       stop(line, unproven(`the function ${named(node.name.text)} could stand in for any program`));
-      line.functions.set(node.name.value, { node, place });
+      line.functions.set(node.name.value, { node, source: place.source, boundText: place.boundText });
       return eitherWay(line.state);
     case "Coproc": {
       const { body } = node;
@@ -123,11 +125,15 @@ function walkPipeline(line: Line, node: Pipeline, place: Place): Outcome {
     return negations % 2 === 0 ? { passed, failed } : { passed: failed, failed: passed };
   }
   let stage: Place = { ...place, isInLoop: false };
+  let stages: SimpleCommand[] | undefined = place.isFed ? undefined : [];
   for (const command of node.commands) {
     const count = line.commands.length;
-    inSubshell(line, () => walkNode(line, command, stage));
+    const isPiped = command !== node.commands.at(-1) || place.isPiped;
+    inSubshell(line, () => walkNode(line, command, { ...stage, isPiped }));
     const pipedFrom = line.commands.length > count ? line.commands.at(-1) : undefined;
-    stage = { ...stage, pipedFrom, input: undefined, isFed: true };
+    const isSimple = command.type === "Command" && pipedFrom && pipedFrom.parent === place.parent;
+    stages = isSimple && stages ? [...stages, pipedFrom] : undefined;
+    stage = { ...stage, pipedFrom, fedBy: stages, input: undefined, isFed: true };
   }
   return eitherWay(line.state);
 }
