@@ -3,5 +3,6 @@ export const ENTRIES: Readonly<Record<string, string>> = {
   predexec: "src/cli/predexec.ts",
   "predexec-mcp": "src/cli/predexec-mcp.ts",
   engine: "engine/index.ts",
+  gate: "src/gate/index.ts",
   "regex-worker": "engine/regex/worker.ts",
 };

@@ -1,0 +1,78 @@
+import { join } from "node:path";
+import { entriesOf } from "../policy/folder-entries.ts";
+import { isInside } from "../policy/real-path.ts";
+import type { ShellWord } from "../shell/analysis.ts";
+import { nameSet } from "../shell/words.ts";
+import type { Call } from "./call.ts";
+import { pathsOf } from "./commands/operands.ts";
+import { locateFor, type Step } from "./commands/step.ts";
+import { gitCommands } from "./git/invocation.ts";
+import { type Location, statOf, workTreeOf } from "./places.ts";
+import type { RuleContext } from "./rule.ts";
+import { isSensitiveFile } from "./secrets.ts";
+
+/** Readers that see nothing but their operands: no environment, no processes, no code or settings of the project. */
+const PLAIN_READERS = nameSet(
+  "cat head tail nl wc ls find grep egrep fgrep rg sed sort uniq cut tr diff cmp comm stat du basename dirname " +
+    "pwd cd echo printf true false test [ git",
+);
+const GIT_READERS = nameSet(
+  "status diff log show blame grep branch ls-files ls-tree rev-parse rev-list merge-base describe",
+);
+
+/** The settings of a repository that are known to name no program and no other folder. */
+const INERT_GIT_SETTING =
+  /^(core\.(repositoryformatversion|filemode|bare|logallrefupdates|ignorecase|precomposeunicode|symlinks|autocrlf|eol)|(user|branch|pull|push|init)\..+|remote\..+\.(url|pushurl|fetch))$/;
+
+function isInProject({ real }: Location, { project }: RuleContext): boolean {
+  return isInside(real, project) && !isSensitiveFile(real);
+}
+
+/** Any word may be a path to some option, so none may name something that exists elsewhere. */
+async function wordStaysInside(word: ShellWord, step: Step, context: RuleContext): Promise<boolean> {
+  const paths = await pathsOf(word, step);
+  if (word.value === undefined) return paths?.every((path) => isInProject(path, context)) ?? false;
+  const attached = /^-(?:-[^=]+=|[A-Za-z]+?(?=[./]))(.+)/.exec(word.value)?.[1];
+  const candidates = paths && [...paths, ...(attached ? [locateFor(step, attached)] : [])];
+  return candidates?.every((path) => path && (isInProject(path, context) || !statOf(path.real))) ?? false;
+}
+
+async function stepStaysInside(step: Step, context: RuleContext): Promise<boolean> {
+  const { effect, network, assignments, paths, words } = step.parsed;
+  if (effect !== "read" || network || assignments.length > 0 || !PLAIN_READERS.has(words[0]?.value ?? "")) return false;
+  const folder = locateFor(step, ".");
+  if (!folder || !isInProject(folder, context)) return false;
+  const leaves = paths.some((operand) => {
+    const location = operand.kind === "literal" && !operand.path.startsWith("~") && locateFor(step, operand.path);
+    return operand.followsLinks || (operand.kind !== "glob" && !(location && isInProject(location, context)));
+  });
+  const inputs = step.redirects.filter(({ operator }) => operator === "<").map(({ target }) => target);
+  const checks = await Promise.all([...step.args, ...inputs].map((word) => wordStaysInside(word, step, context)));
+  return !leaves && checks.every(Boolean) && !step.input?.pieces;
+}
+
+/** The host runs git with no guard, so the repository must name no pager, filter, driver, monitor or hook. */
+async function gitRunsNothingElse({ git, project }: RuleContext): Promise<boolean> {
+  const place = { cwd: project };
+  const settings = await git(place, ["config", "--list", "--name-only", "--show-scope"]);
+  const own = settings?.split("\n").flatMap((line) => /^(?:local|worktree)\t(.*)/.exec(line)?.[1] ?? []);
+  if (!own?.every((name) => INERT_GIT_SETTING.test(name))) return false;
+  const folder = await git(place, ["rev-parse", "--path-format=absolute", "--git-common-dir"]);
+  const hooks = folder === undefined ? undefined : entriesOf(join(folder.trimEnd(), "hooks"));
+  if (!hooks || hooks.some(({ name }) => name === "post-index-change")) return false;
+  const hasSubmodule = /^160000 /m.test((await git(place, ["ls-files", "--stage"])) ?? "160000 ");
+  return !hasSubmodule;
+}
+
+/** Whether a shell call is proven to read only inside the project, with no network and no repository-named program. */
+export async function readsOnlyInProject(call: Call, context: RuleContext): Promise<boolean> {
+  if (call.effect !== "read" || call.steps.length === 0 || context.settings.shell !== "bash") return false;
+  if (call.tool.toLowerCase() === "powershell" || call.params.dangerouslyDisableSandbox) return false;
+  if (!(await Promise.all(call.steps.map((step) => stepStaysInside(step, context)))).every(Boolean)) return false;
+  const uses = call.steps.filter(({ program }) => program === "git").length;
+  const plain = gitCommands(call, ...GIT_READERS).filter(
+    ({ place, config }) =>
+      place?.options?.length === 0 && config.length === 0 && workTreeOf(place.cwd) === context.project,
+  );
+  return uses === 0 || (plain.length === uses && gitRunsNothingElse(context));
+}

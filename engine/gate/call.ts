@@ -1,0 +1,47 @@
+import { attach, expandHome, realPath } from "../policy/real-path.ts";
+import type { Effect } from "../shell/analysis.ts";
+import type { Step } from "./commands/step.ts";
+import { type Location, locate, type Places } from "./places.ts";
+import { commandOf, editedText, kindOfTool, type ToolCall, type ToolKind, textParam } from "./tool-call.ts";
+
+/** A tool call as rules see it: whatever its host calls things, and with its command line taken apart. */
+export type Call = ToolCall & {
+  readonly kind: ToolKind;
+  readonly cwd: string;
+  /** The file of a file tool. */
+  readonly file?: Location;
+  /** The text that a Write or Edit puts in. */
+  readonly content?: string;
+  readonly command?: string;
+  /** Every simple command that `command` would run, in order. */
+  readonly steps: readonly Step[];
+  /** What the classifier makes of `command`. */
+  readonly effect?: Effect;
+  /** Why a part of `command` could not be read. */
+  readonly unparsed?: string;
+};
+
+/** `cwd` is absolute. The parser is loaded only for a shell call. */
+export async function readCall(call: ToolCall, cwd: string, places: Places): Promise<Call> {
+  const kind = kindOfTool(call.tool);
+  if (kind === "shell") {
+    const command = commandOf(call.params) ?? "";
+    const { traceCommand } = await import("./commands/trace.ts");
+    const folder = textParam(call.params, "folder");
+    const start = folder ? attach(realPath(cwd), expandHome(folder, places.home)) : realPath(cwd);
+    return { ...call, kind, cwd, command, ...traceCommand(command, start, places) };
+  }
+  const path = ["write", "edit", "read", "removal"].includes(kind) ? textParam(call.params, "path") : undefined;
+  return {
+    ...call,
+    kind,
+    cwd,
+    file: path ? { ...locate(expandHome(path, places.home), realPath(cwd)), given: path } : undefined,
+    content: editedText(call.params, "content"),
+    steps: [],
+  };
+}
+
+export function changesFile(call: Call): boolean {
+  return call.file !== undefined && (call.kind === "write" || call.kind === "edit");
+}

@@ -1,0 +1,76 @@
+import { quote } from "../../shell/quote.ts";
+
+const STRING = String.raw`"""[^]*?"""|'''[^]*?'''|"(?:[^"\\]|\\[^])*"|'(?:[^'\\]|\\[^])*'|\x60(?:[^\x60\\]|\\[^])*\x60`;
+const TOKENS = {
+  python: new RegExp(String.raw`#.*|[rbfu]{0,2}(?:${STRING})|[\w$]+|\S`, "g"),
+  node: new RegExp(String.raw`//.*|/\*[^]*?\*/|${STRING}|[\w$]+|\S`, "g"),
+};
+
+type Language = keyof typeof TOKENS;
+
+/** The functions that start a command. Python's need their module, since `run` and `call` are common names. */
+const STARTERS: Readonly<Record<Language, RegExp>> = {
+  python: /^(system|popen|Popen|check_call|check_output|getoutput|getstatusoutput)$/,
+  node: /^(execSync|spawnSync|spawn|execFileSync|execFile)$/,
+};
+const STARTERS_BY_MODULE: Readonly<Record<Language, readonly [module: string, names: RegExp]>> = {
+  python: ["subprocess", /^(run|call)$/],
+  node: ["child_process", /^exec$/],
+};
+
+export function languageOf(program: string): Language | undefined {
+  if (/^python[\d.]*$/.test(program)) return "python";
+  return ["node", "nodejs", "bun"].includes(program) ? "node" : undefined;
+}
+
+function stringValue(token: string | undefined): string | undefined {
+  const [, prefix = "", , body] = /^([rbfu]{0,2})("""|'''|["'`])(.*)\2$/s.exec(token ?? "") ?? [];
+  if (prefix.includes("r")) return body;
+  return body?.replace(/\\(.)/gs, (_, character: string) => (character === "n" ? "\n" : character));
+}
+
+/** The tokens between the parenthesis at `open` and its partner. */
+function argumentsAt(tokens: readonly string[], open: number): readonly string[] {
+  let depth = 0;
+  for (let at = open; at < tokens.length; at++) {
+    if (tokens[at] === "(") depth++;
+    if (tokens[at] === ")" && --depth === 0) return tokens.slice(open + 1, at);
+  }
+  return [];
+}
+
+function wordList(args: readonly string[]): string[] {
+  const items = args[0] === "[" ? args.slice(1, args.indexOf("]")).filter((token) => token !== ",") : [];
+  return items.map((token) => {
+    const value = stringValue(token);
+    return value === undefined ? '"${computed:?}"' : quote(value);
+  });
+}
+
+function startedCommand(args: readonly string[]): string | undefined {
+  const line = stringValue(args[0]);
+  if (line === undefined) return wordList(args).join(" ") || undefined;
+  return args[1] === "+" ? `${line}"\${computed:?}"` : [line, ...wordList(args.slice(2))].join(" ");
+}
+
+function removedTree(args: readonly string[]): string | undefined {
+  const expandsHome = args.includes("expanduser");
+  const path = stringValue(expandsHome ? args[args.indexOf("expanduser") + 2] : args[0]);
+  if (path === undefined || args[1] === "+") return undefined;
+  return `rm -r -- ${expandsHome && /^~(\/|$)/.test(path) ? `~/${quote(path.slice(2))}` : quote(path)}`;
+}
+
+/** The shell commands that a one-liner starts from literals. Removing a tree counts as `rm -r`. */
+export function commandsInCode(code: string, language: Language): string[] {
+  const tokens = code.match(TOKENS[language]) ?? [];
+  const [module, moduleNames] = STARTERS_BY_MODULE[language];
+  return tokens.flatMap((name, at) => {
+    if (tokens[at + 1] !== "(") return [];
+    const starts = STARTERS[language].test(name) || (moduleNames.test(name) && code.includes(module));
+    if (starts) return startedCommand(argumentsAt(tokens, at + 1)) ?? [];
+    if (!/^(rmtree|rm|rmSync|rmdirSync)$/.test(name)) return [];
+    const args = argumentsAt(tokens, at + 1);
+    const isRecursive = name === "rmtree" || /recursive["']?:(true|!0|1)/.test(args.join(""));
+    return isRecursive ? (removedTree(args) ?? []) : [];
+  });
+}

@@ -1,0 +1,43 @@
+import { isAbsolute } from "node:path";
+import type { ShellWord } from "../../shell/analysis.ts";
+import { optionSyntax, parseOptions } from "../../shell/options.ts";
+import { knownPrefix, NAMES, pathOperand } from "../../shell/words.ts";
+import { isHarmlessDevice, type Location } from "../places.ts";
+import { locateFor, type Step } from "./step.ts";
+
+/** The paths that a word stands for, with its wildcards expanded on the real disk. Undefined when data decides. */
+export async function pathsOf(word: ShellWord, step: Step): Promise<Location[] | undefined> {
+  const operand = pathOperand(word, NAMES);
+  if (operand.kind === "data") return undefined;
+  if (operand.kind === "literal") {
+    const location = locateFor(step, operand.path);
+    return location && [location];
+  }
+  const base = isAbsolute(operand.pattern) ? "/" : step.cwd;
+  if (base === undefined) return undefined;
+  const { expandGlob } = await import("../../policy/expand-glob.ts");
+  return expandGlob(operand.pattern, base, false)?.flatMap((path) => locateFor(step, path) ?? []);
+}
+
+/** For a word with an unknown end, such as `~/logs/$name`: a path in the folder that it is certain to start in. */
+export function standInFor(word: ShellWord, step: Step): Location | undefined {
+  const prefix = knownPrefix(word);
+  return prefix.includes("/") ? locateFor(step, `${prefix}…`) : undefined;
+}
+
+/** One path for a word: its own, else its stand-in. */
+export function likelyPath(word: ShellWord, step: Step): Location | undefined {
+  return word.value === undefined ? standInFor(word, step) : locateFor(step, word.value);
+}
+
+export function teeOperands(step: Step): readonly ShellWord[] {
+  return step.program === "tee" ? parseOptions(step.args, optionSyntax("")).operands : [];
+}
+
+/** The files that a step writes by a redirect or as `tee`. */
+export function writtenFiles(step: Step): Location[] {
+  const redirected = step.redirects.filter(({ opensForWriting }) => opensForWriting).map(({ target }) => target);
+  return [...redirected, ...teeOperands(step)]
+    .flatMap((word) => likelyPath(word, step) ?? [])
+    .filter((location) => !isHarmlessDevice(location));
+}

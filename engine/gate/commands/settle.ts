@@ -1,0 +1,65 @@
+import { join } from "node:path";
+import type { DataPiece, ShellWord, WordPiece } from "../../shell/analysis.ts";
+import { dropPrefix, knownPrefix, piecesOf, wordFrom } from "../../shell/words.ts";
+import { type Places, workTreeOf } from "../places.ts";
+import type { Step } from "./step.ts";
+
+export type Surroundings = Places & {
+  readonly cwd?: string;
+  /** The last value given to each variable. The classifier keeps only those that hold on every path. */
+  readonly variables: ReadonlyMap<string, ShellWord>;
+};
+
+const CURRENT_BRANCH =
+  /^git (branch --show-current|rev-parse --abbrev-ref HEAD|symbolic-ref( -q)? --short( -q)? HEAD)$/;
+/** `$name`, `${name}`, `${name:?}`, `${name%/}` or `${name:-fallback}`. */
+const VARIABLE = /^\$\{?(\w+)(?::?\?[^}]*|%\/|:?[-=]([^}$`"']+))?\}?$/;
+
+function outputOf(command: string, { cwd, temp }: Surroundings): string | undefined {
+  if (/^mktemp\b/.test(command)) return join(temp, "mktemp-result");
+  if (/^pwd( -[LP])?$/.test(command)) return cwd;
+  if (command === "git rev-parse --show-toplevel") return cwd && workTreeOf(cwd);
+  // As an operand of git, the name of the current branch and HEAD mean the same.
+  return CURRENT_BRANCH.test(command) ? "HEAD" : /^echo ([\w./][\w./-]*)$/.exec(command)?.[1];
+}
+
+function asText(text: string | undefined): WordPiece[] | undefined {
+  return text === undefined ? undefined : [{ kind: "text", text }];
+}
+
+function piecesFor(piece: DataPiece, around: Surroundings): readonly WordPiece[] | undefined {
+  const [, substituted = piece.outputOf] = /^(?:\$\(|`)(.*)[)`]$/s.exec(piece.text) ?? [];
+  if (substituted !== undefined) return asText(outputOf(substituted.trim().replace(/\s+/g, " "), around));
+  const [, name = "", fallback] = VARIABLE.exec(piece.text) ?? [];
+  const assigned = around.variables.get(name);
+  if (assigned && assigned.value !== "") return piecesOf(assigned);
+  const builtIn = new Map([
+    ["HOME", around.home],
+    ["PWD", around.cwd],
+    ["TMPDIR", around.temp],
+  ]);
+  return asText(builtIn.get(name) ?? fallback?.replace(/^~(?=\/|$)/, () => around.home ?? "~"));
+}
+
+/** Fills in the parts of a word that the classifier leaves open and the gate can tell. */
+export function settle(word: ShellWord, around: Surroundings): ShellWord {
+  if (!word.pieces) return word;
+  const pieces = word.pieces.flatMap((piece) => {
+    if (piece.kind === "home") return asText(around.home) ?? piece;
+    return (piece.kind === "data" && piecesFor(piece, around)) || piece;
+  });
+  return wordFrom(word.text, pieces);
+}
+
+export function rememberVariables(step: Step, variables: Map<string, ShellWord>, around: Surroundings): void {
+  const { program, args, parsed } = step;
+  if (parsed.words.length === 0) {
+    for (const { name, value } of parsed.assignments) variables.set(name, settle(value, around));
+  }
+  for (const word of args) {
+    const [assignment, name = ""] = /^(\w+)=/.exec(knownPrefix(word)) ?? [];
+    if (assignment && /^(export|local|declare|readonly)$/.test(program))
+      variables.set(name, dropPrefix(word, assignment.length));
+    if (program === "unset" || program === "read") variables.delete(word.value ?? "");
+  }
+}

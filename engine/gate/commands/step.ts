@@ -1,0 +1,39 @@
+import { isAbsolute } from "node:path";
+import type { ShellRedirect, ShellWord, SimpleCommand } from "../../shell/analysis.ts";
+import { type Location, locate } from "../places.ts";
+
+/** A simple command, with all filled in that the gate knows beyond the classifier: home, the folder, `mktemp`. */
+export type Step = {
+  readonly parsed: SimpleCommand;
+  /** Without its folder. Empty when it is computed, or there is none. */
+  readonly program: string;
+  readonly args: readonly ShellWord[];
+  readonly redirects: readonly ShellRedirect[];
+  /** Absolute, with its `..` kept. Absent when it depends on data. */
+  readonly cwd?: string;
+  readonly parent?: Step;
+  readonly pipedFrom?: Step;
+  /** The heredoc or here-string on its standard input. */
+  readonly input?: ShellWord;
+  /** Where its standard output goes. */
+  readonly output: "conversation" | "program" | ShellWord;
+};
+
+/** The wrappers, shells and functions that run a step, innermost first. */
+export function ancestorsOf(step: Step): Step[] {
+  return step.parent ? [step.parent, ...ancestorsOf(step.parent)] : [];
+}
+
+export function runs(steps: readonly Step[], ...programs: readonly string[]): boolean {
+  return steps.some((step) => programs.includes(step.program));
+}
+
+/** Where `path` is for this step, unless it is relative to an unknown folder. */
+export function locateFor(step: Pick<Step, "cwd">, path: string): Location | undefined {
+  const base = isAbsolute(path) ? path : step.cwd;
+  return base === undefined ? undefined : locate(path, base);
+}
+
+export function isShell({ program }: Step): boolean {
+  return /^(ba|z|da|k)?sh$/.test(program);
+}

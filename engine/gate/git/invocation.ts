@@ -1,0 +1,93 @@
+import { isAbsolute } from "node:path";
+import { attach } from "../../policy/real-path.ts";
+import type { ShellWord } from "../../shell/analysis.ts";
+import { optionSyntax, optionValues, type ParsedArguments, parseOptions } from "../../shell/options.ts";
+import { spellingOf } from "../../shell/words.ts";
+import type { Call } from "../call.ts";
+import { ancestorsOf, type Step } from "../commands/step.ts";
+import type { GitPlace } from "./probe.ts";
+
+/** One git command of a call. Its options and operands are those after the verb. */
+export type GitCommand = ParsedArguments & {
+  readonly step: Step;
+  readonly verb: string;
+  /** Absent when the folder depends on data. */
+  readonly place?: GitPlace;
+  /** Each `key=value` given with `-c`. */
+  readonly config: readonly string[];
+};
+
+const GLOBAL_OPTIONS = "-C= -c= --git-dir= --work-tree= --namespace= --config-env= --attr-source= --exec-path=?";
+
+/** For each verb, the options that take a value, and the long ones that a rule asks for. */
+const VERB_OPTIONS: Readonly<Record<string, string>> = {
+  push:
+    "-o= --push-option= --repo= --receive-pack= --exec= --force --force-with-lease=? --force-if-includes --mirror " +
+    "--all --branches --delete --dry-run --set-upstream --tags --follow-tags --no-verify --no-force --recurse-submodules=",
+  commit:
+    "-m= -F= -C= -c= -t= -S=? -u=? --message= --file= --reuse-message= --reedit-message= --template= --author= " +
+    "--date= --fixup= --squash= --cleanup= --trailer= --pathspec-from-file= --all --amend --allow-empty " +
+    "--allow-empty-message --dry-run --no-verify --interactive --patch",
+  merge: "-m= -F= -s= -X= -S=? --message= --file= --strategy= --strategy-option= --no-verify",
+  tag: "-m= -F= -u= --message= --file=",
+  reset: "--hard --help --pathspec-from-file=",
+  checkout: "-b= -B= --orphan= --force --detach --patch --conflict= --pathspec-from-file=",
+  switch: "-c= -C= --create= --force-create= --orphan= --force --discard-changes --detach --conflict=",
+  restore: "-s= --source= --staged --worktree --patch --pathspec-from-file=",
+  clean: "-e= --exclude= --force --dry-run --interactive",
+  stash: "-m= --message= --include-untracked --all --keep-index --patch --staged --pathspec-from-file=",
+  branch: "-u= --set-upstream-to= --delete --force --move",
+  add: "--all --update --dry-run --force --chmod= --pathspec-from-file=",
+};
+
+function placeOf(step: Step, globals: ParsedArguments): GitPlace | undefined {
+  let cwd = step.cwd;
+  for (const { value } of optionValues(globals, "-C")) {
+    const base = value !== undefined && isAbsolute(value) ? value : cwd;
+    cwd = value === undefined || base === undefined ? undefined : attach(base, value);
+  }
+  const assignments = [step, ...ancestorsOf(step)].flatMap(({ parsed }) => parsed.assignments);
+  const given = (option: string, variable: string): (readonly [string, ShellWord])[] => {
+    const word = optionValues(globals, option).at(-1) ?? assignments.find(({ name }) => name === variable)?.value;
+    return word ? [[option, word]] : [];
+  };
+  const folders = [...given("--git-dir", "GIT_DIR"), ...given("--work-tree", "GIT_WORK_TREE")];
+  if (cwd === undefined || folders.some(([, word]) => word.value === undefined)) return undefined;
+  return { cwd, options: folders.map(([option, word]) => `${option}=${word.value}`) };
+}
+
+function readGit(step: Step): GitCommand | undefined {
+  const globals = parseOptions(step.args, optionSyntax(GLOBAL_OPTIONS, { stopsAtOperand: true }));
+  const [first, ...args] = globals.operands;
+  const verb = first?.value;
+  if (verb === undefined) return undefined;
+  const known = Object.hasOwn(VERB_OPTIONS, verb) ? VERB_OPTIONS[verb] : undefined;
+  const parsed = parseOptions(args, optionSyntax(known ?? "", { abbreviates: true }));
+  if (parsed.options.some(({ name }) => name === "--help" || name === "-h")) return undefined;
+  const config = optionValues(globals, "-c", "--config-env").map(spellingOf);
+  return { ...parsed, step, verb, config, place: placeOf(step, globals) };
+}
+
+const readCalls = new WeakMap<Call, readonly GitCommand[]>();
+
+/** The git commands of a call, in order; only those with one of `verbs`, if any are given. */
+export function gitCommands(call: Call, ...verbs: readonly string[]): readonly GitCommand[] {
+  const all = readCalls.get(call) ?? call.steps.flatMap((step) => (step.program === "git" && readGit(step)) || []);
+  readCalls.set(call, all);
+  return verbs.length === 0 ? all : all.filter(({ verb }) => verbs.includes(verb));
+}
+
+/** For a rule's `matches`. */
+export function usesGit(...verbs: readonly string[]): (call: Call) => boolean {
+  return (call) => gitCommands(call, ...verbs).length > 0;
+}
+
+export function stepsBefore(call: Call, step: Step): readonly Step[] {
+  const wrappers = ancestorsOf(step);
+  return call.steps.slice(0, call.steps.indexOf(step)).filter((earlier) => !wrappers.includes(earlier));
+}
+
+/** Operands as git's pathspecs, whose wildcards cover a shell's. Undefined when one depends on data. */
+export function pathspecsOf(words: readonly ShellWord[]): string[] | undefined {
+  return words.some((word) => word.pieces?.some(({ kind }) => kind === "data")) ? undefined : words.map(spellingOf);
+}

@@ -1,0 +1,83 @@
+import { quote } from "../../shell/quote.ts";
+import type { Call } from "../call.ts";
+import { pathsOf } from "../commands/operands.ts";
+import { shown, statOf } from "../places.ts";
+import { type BuiltInRule, type Finding, fail, listed, type RuleContext, warn } from "../rule.ts";
+import { kindOfFile } from "./file-kinds.ts";
+import { shellRead } from "./shell-reads.ts";
+import { measure, upperBound, type Window } from "./window.ts";
+
+type Read = { readonly path: string; readonly window: Window };
+
+function positive(value: unknown): number | undefined {
+  return Number(value) > 0 ? Number(value) : undefined;
+}
+
+async function readsIn(call: Call, { settings }: RuleContext): Promise<Read[]> {
+  if (call.file) {
+    const { offset, limit } = call.params;
+    const count = positive(limit) ?? Number.POSITIVE_INFINITY;
+    return [{ path: call.file.real, window: { unit: "lines", skip: (positive(offset) ?? 1) - 1, count } }];
+  }
+  const reads: Read[] = [];
+  for (const step of call.steps) {
+    const { files = [], windows = [] } = shellRead(step, settings.readCommands) ?? {};
+    for (const word of files) {
+      for (const { real } of (await pathsOf(word, step)) ?? [])
+        reads.push(...windows.map((window) => ({ path: real, window })));
+    }
+  }
+  return reads;
+}
+
+function charactersOf({ path, window }: Read, size: number, enough: number): number {
+  try {
+    return measure(path, window, { size, enough });
+  } catch {
+    // Binary or unreadable: the read itself will say so.
+    return 0;
+  }
+}
+
+async function sectionMapFor(call: Call, context: RuleContext): Promise<string | undefined> {
+  const { provider } = context.settings;
+  if (!provider || context.dryRun || !call.file || kindOfFile(call.file.real) !== "documentation") return undefined;
+  const { sectionMap } = await import("../summary/summarize.ts");
+  return sectionMap(call.file, provider, context.env);
+}
+
+async function judgeReads(call: Call, context: RuleContext): Promise<Finding | undefined> {
+  const { minChars } = context.settings.threshold;
+  const sum = (numbers: readonly number[]) => numbers.reduce((a, b) => a + b, 0);
+  const sized = (await readsIn(call, context)).flatMap((read) => {
+    const stats = statOf(read.path);
+    return stats?.isFile() && kindOfFile(read.path) !== "media" ? [{ ...read, size: stats.size }] : [];
+  });
+  if (sum(sized.map(({ window, size }) => upperBound(window, size))) < minChars) return undefined;
+
+  const measured = sized
+    .map((read) => ({ path: read.path, characters: charactersOf(read, read.size, minChars) }))
+    .filter(({ characters }) => characters > 0)
+    .sort((a, b) => b.characters - a.characters);
+  const total = sum(measured.map(({ characters }) => characters));
+  const code = sum(measured.filter(({ path }) => kindOfFile(path) === "code").map(({ characters }) => characters));
+  const [largest] = measured;
+  if (!largest || total < minChars) return undefined;
+
+  const names = listed([...new Set(measured.map(({ path }) => shown(path, context)))]);
+  const message = `Reading ${names} would put ${minChars} or more characters into the conversation.`;
+  const suggestion = "Read a window of lines, search the file, or summarize it.";
+  const nextCommand = `predexec summarize ${quote(largest.path)}`;
+  if (total - code < minChars && code >= total / 2) return warn(message, { suggestion, nextCommand });
+  const map = await sectionMapFor(call, context);
+  return fail(message, { suggestion: map ? `${suggestion} Its sections:\n${map}` : suggestion, nextCommand });
+}
+
+export const largeRead: BuiltInRule = {
+  name: "large-read",
+  trigger: "A Read, `cat`, `head`, `tail`, a pager or `sed -n` prints `threshold.minChars` characters or more",
+  outcome: "Fails for logs, documentation and data. Warns for code, configuration and lockfiles",
+  matches: (call) => call.kind === "read" || call.kind === "shell",
+  // The guard saves tokens and protects nothing, so its own failure never holds a read up.
+  validate: (call, context) => judgeReads(call, context).catch(() => undefined),
+};

@@ -1,0 +1,71 @@
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { isJsonObject } from "../config/settings-file.ts";
+import { statOf } from "./places.ts";
+import { fingerprint } from "./state.ts";
+
+const LEASE_MS = 30_000;
+
+/** A file being written, or with `verb`, git at work in the tree at `path`. */
+export type Claim = { readonly agent: string; readonly path: string; readonly verb?: string };
+
+type Lease = Claim & { readonly time: number };
+
+function folderOf(state: string): string {
+  return join(state, "inflight");
+}
+
+function fileOf(state: string, { agent, path, verb }: Claim): string {
+  return join(folderOf(state), `${fingerprint(JSON.stringify([agent, path, verb]))}.json`);
+}
+
+function isLease(value: unknown): value is Lease {
+  return (
+    isJsonObject(value) &&
+    typeof value.agent === "string" &&
+    typeof value.path === "string" &&
+    typeof value.time === "number"
+  );
+}
+
+function readLease(file: string): Lease | undefined {
+  try {
+    const value: unknown = JSON.parse(readFileSync(file, "utf8"));
+    return isLease(value) ? value : undefined;
+  } catch {
+    // Released since the listing, or damaged: either way it holds nothing.
+    return undefined;
+  }
+}
+
+function leaseFiles(state: string): string[] {
+  const folder = folderOf(state);
+  return statOf(folder)?.isDirectory() ? readdirSync(folder).map((name) => join(folder, name)) : [];
+}
+
+export function holdsLeases(state: string): boolean {
+  return leaseFiles(state).length > 0;
+}
+
+/** What other agents have in flight at the claim's path. */
+export function rivalsOf(state: string, claim: Claim): Claim[] {
+  return leaseFiles(state)
+    .flatMap((file) => readLease(file) ?? [])
+    .filter(({ agent, path, time }) => agent !== claim.agent && path === claim.path && Date.now() - time < LEASE_MS);
+}
+
+/** One file for each lease, so that processes share no file. Expired ones are cleared on the way. */
+export function takeLease(state: string, claim: Claim): void {
+  for (const file of leaseFiles(state)) {
+    if (Date.now() - (statOf(file)?.mtimeMs ?? Date.now()) > LEASE_MS) rmSync(file, { force: true });
+  }
+  mkdirSync(folderOf(state), { recursive: true, mode: 0o700 });
+  const file = fileOf(state, claim);
+  const draft = `${file}.${process.pid}`;
+  writeFileSync(draft, JSON.stringify({ ...claim, time: Date.now() }), { mode: 0o600 });
+  renameSync(draft, file);
+}
+
+export function releaseLease(state: string, claim: Claim): void {
+  rmSync(fileOf(state, claim), { force: true });
+}

@@ -1,0 +1,101 @@
+import { existsSync, lstatSync, type Stats, statSync } from "node:fs";
+import { dirname, isAbsolute, join, relative, resolve } from "node:path";
+import { homeFolder } from "../config/folders.ts";
+import { attach, expandHome, isInside, realPath } from "../policy/real-path.ts";
+
+/** The folders that give a path its meaning, each after its links. */
+export type Places = {
+  /** The git root of the call's folder, else that folder. */
+  readonly project: string;
+  readonly home?: string;
+  /** What `$TMPDIR` stands for. */
+  readonly temp: string;
+};
+
+export type Location = {
+  /** As the call names it. */
+  readonly given: string;
+  /** Absolute, with its `..` kept, which shows how the path was reached. */
+  readonly route: string;
+  /** Where it leads after every link. */
+  readonly real: string;
+};
+
+export type Zone = "project" | "system" | "scratch" | "outside";
+
+const SYSTEM_FOLDERS = ["/etc", "/usr", "/bin", "/sbin", "/boot", "/sys", "/proc", "/lib", "/private/etc"];
+const WINDOWS_SYSTEM = /^[a-z]:[\\/]+(windows|program files( \(x86\))?)([\\/]|$)/i;
+const HARMLESS_DEVICE = /^\/dev\/(null|zero|tty|std(in|out|err)|fd\/\d+)$/;
+
+/** Undefined for a path that cannot be reached, whatever the cause. */
+export function statOf(path: string, { follow = true } = {}): Stats | undefined {
+  try {
+    return (follow ? statSync : lstatSync)(path, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
+}
+
+/** `path` itself or its nearest ancestor that passes `test`. */
+export function nearest(path: string, test: (candidate: string) => boolean): string | undefined {
+  for (let current = path; ; current = dirname(current)) {
+    if (test(current)) return current;
+    if (current === dirname(current)) return undefined;
+  }
+}
+
+/** Found without starting git, which would double the cost of a hook. */
+export function workTreeOf(folder: string): string | undefined {
+  return nearest(realPath(folder), (candidate) => {
+    const marker = join(candidate, ".git");
+    return existsSync(join(marker, "HEAD")) || statOf(marker)?.isFile() === true;
+  });
+}
+
+export function findPlaces(cwd: string, env: NodeJS.ProcessEnv): Places {
+  const home = homeFolder(env);
+  return {
+    project: workTreeOf(cwd) ?? realPath(cwd),
+    home: home && realPath(home),
+    temp: realPath([env.TMPDIR, env.TEMP].find((path) => path && isAbsolute(path)) ?? "/tmp"),
+  };
+}
+
+export function locate(given: string, cwd: string): Location {
+  const route = attach(cwd, given);
+  return { given, route, real: realPath(route) };
+}
+
+export function isHarmlessDevice({ route }: Location): boolean {
+  return HARMLESS_DEVICE.test(resolve(route));
+}
+
+export function isSystem(location: Location, { project }: Places): boolean {
+  if (WINDOWS_SYSTEM.test(location.given) || WINDOWS_SYSTEM.test(location.real)) return true;
+  // Containers keep the project in a place such as /usr/src/app.
+  if (isInside(location.real, project) && project !== "/" && !SYSTEM_FOLDERS.includes(project)) return false;
+  return SYSTEM_FOLDERS.some((folder) => isInside(location.real, folder));
+}
+
+function isScratch({ route, real }: Location, { project, home, temp }: Places): boolean {
+  const climbsOut = route !== resolve(route) && isInside(route, project) && !isInside(resolve(route), project);
+  if (climbsOut || isInside(project, real)) return false;
+  if (home !== undefined && home !== "/" && (isInside(real, home) || isInside(home, real))) return false;
+  return [temp, realPath("/tmp"), realPath("/var/tmp")].some((root) => real !== root && isInside(real, root));
+}
+
+export function zoneOf(location: Location, places: Places): Zone {
+  if (isSystem(location, places)) return "system";
+  if (isInside(location.real, places.project)) return "project";
+  return isScratch(location, places) ? "scratch" : "outside";
+}
+
+/** Whether `path` lies in one of `folders`, which may start with `~`. */
+export function isInAny(path: string, folders: readonly string[], { home }: Places): boolean {
+  return folders.some((folder) => isInside(path, realPath(expandHome(folder, home))));
+}
+
+/** A path as a message shows it: relative inside the project, else in full. */
+export function shown(path: string, { project }: Places): string {
+  return path !== project && isInside(path, project) ? relative(project, path) : path;
+}

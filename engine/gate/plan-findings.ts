@@ -1,0 +1,28 @@
+import type { Op } from "../walk/world.ts";
+import { decide } from "./decide.ts";
+import { objections, oneLine } from "./report.ts";
+import type { ToolCall } from "./tool-call.ts";
+
+const MAX_FINDINGS = 4;
+
+function toolCallOf(op: Op): ToolCall | undefined {
+  if (op.tool === "bash") return { tool: op.tool, params: { command: op.command } };
+  return op.tool === "edit" || op.tool === "write" ? { tool: op.tool, params: { path: op.path } } : undefined;
+}
+
+/**
+ * What the gate would say of a step that a walk stopped at, one line for each finding. Nothing of the step runs, and
+ * nothing is stored. The stop already says when a line does not parse, and the strict profile would only repeat it.
+ */
+export async function findingsOn(op: Op, cwd: string, env: NodeJS.ProcessEnv = process.env): Promise<string[]> {
+  const call = toolCallOf(op);
+  if (!call) return [];
+  const host = { name: "plan", createsFolders: true };
+  const { results } = await decide(call, { host, cwd, env, dryRun: true }, { rewrites: false });
+  return objections(results)
+    .filter(({ rule }) => rule !== "strict-profile" && rule !== "shell-unparsed")
+    .slice(0, MAX_FINDINGS)
+    .map(({ rule, message, suggestion, nextCommand }) =>
+      oneLine([`${rule}: ${message}`, suggestion, nextCommand && `Next: ${nextCommand}`].filter(Boolean).join(" ")),
+    );
+}

@@ -1,0 +1,61 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { largeRead } from "./large-read/rule.ts";
+import { type BuiltInRule, warn } from "./rule.ts";
+import { ENVIRONMENT_RULES } from "./rules/environment.ts";
+import { FILESYSTEM_RULES } from "./rules/filesystem.ts";
+import { GIT_RULES } from "./rules/git.ts";
+import { NAMING_RULES } from "./rules/naming.ts";
+import { NETWORK_RULES } from "./rules/network.ts";
+import { PARALLEL_RULES } from "./rules/parallel.ts";
+import { SCOPE_RULES } from "./rules/scope.ts";
+import { SECRET_RULES } from "./rules/secrets.ts";
+import { SESSION_RULES } from "./rules/session.ts";
+import { RULE_SET_NAMES, type RuleSetName, type Settings } from "./settings/schema.ts";
+
+export const RULE_SETS: Readonly<Record<RuleSetName, readonly BuiltInRule[]>> = {
+  filesystem: FILESYSTEM_RULES,
+  git: GIT_RULES,
+  secrets: SECRET_RULES,
+  environment: ENVIRONMENT_RULES,
+  network: NETWORK_RULES,
+  parallel: PARALLEL_RULES,
+  naming: NAMING_RULES,
+  scope: SCOPE_RULES,
+  session: SESSION_RULES,
+};
+
+const shellUnparsed: BuiltInRule = {
+  name: "shell-unparsed",
+  trigger: "A command that is not valid bash",
+  outcome: "Warns",
+  matches: ({ unparsed }) => unparsed !== undefined,
+  validate: ({ unparsed }) =>
+    warn(`The command could not be checked in full: ${unparsed}.`, { suggestion: "Check its syntax." }),
+};
+
+/** The rules that belong to no set. */
+export const LOOSE_RULES = [largeRead, shellUnparsed];
+
+const NODE = ["package.json"];
+const ANY_STACK = [
+  ...NODE,
+  "pyproject.toml",
+  "setup.py",
+  "setup.cfg",
+  "requirements.txt",
+  "Pipfile",
+  "go.mod",
+  "Cargo.toml",
+];
+
+/** Under `stackAutoDetect`, a set listed here stays on only in a project with one of its manifests. */
+const MANIFESTS: Partial<Record<RuleSetName, readonly string[]>> = { network: NODE, parallel: NODE, naming: ANY_STACK };
+
+export function activeRules(settings: Settings, project: string): BuiltInRule[] {
+  const suitsStack = (set: RuleSetName) =>
+    !settings.stackAutoDetect || (MANIFESTS[set]?.some((name) => existsSync(join(project, name))) ?? true);
+  const sets = RULE_SET_NAMES.filter((set) => settings.enabledRuleSets.includes(set) && suitsStack(set));
+  const loose = LOOSE_RULES.filter((rule) => rule !== largeRead || settings.largeReadGuard);
+  return [...sets.flatMap((set) => RULE_SETS[set]), ...loose];
+}

@@ -1,0 +1,171 @@
+import { join, relative, sep } from "node:path";
+import { isInside, realPath } from "../../policy/real-path.ts";
+import type { ShellWord } from "../../shell/analysis.ts";
+import { hasOption, optionValues } from "../../shell/options.ts";
+import { spellingOf } from "../../shell/words.ts";
+import type { Call } from "../call.ts";
+import { type Removal, removedPaths } from "../commands/removals.ts";
+import { locateFor } from "../commands/step.ts";
+import { changesAt, isRevision, type Moment } from "../git/carried-state.ts";
+import { type GitCommand, pathspecsOf } from "../git/invocation.ts";
+import type { GitPlace } from "../git/probe.ts";
+import { type Change, isIgnored } from "../git/repository.ts";
+import { shown, statOf } from "../places.ts";
+import type { RuleContext } from "../rule.ts";
+
+/** What a destructive command would cost. With neither `loses` nor `risks`, it costs nothing. */
+export type Loss = {
+  readonly place: GitPlace;
+  readonly action: string;
+  /** Absolute paths of the uncommitted files at stake. */
+  readonly files: readonly string[];
+  /** What is certain to be lost, as words that can follow "would discard". */
+  readonly loses?: string;
+  /** What may be lost, in the same form. */
+  readonly risks?: string;
+};
+
+const BUILD_FOLDERS = ["node_modules", "dist", "build", "target", "coverage", ".next", "__pycache__"];
+
+function isBuildOutput(path: string, project: string): boolean {
+  return BUILD_FOLDERS.includes(relative(project, path).split(sep)[0] ?? "");
+}
+
+/** A file that is already deleted holds no work. */
+function holdsEdits({ path, untracked }: Change): boolean {
+  return !untracked && statOf(path, { follow: false }) !== undefined;
+}
+
+function lossOf(place: GitPlace, action: string, changes: readonly Change[] | undefined): Loss | undefined {
+  const files = changes?.map(({ path }) => path);
+  return files && { place, action, files, loses: files.length > 0 ? "uncommitted work" : undefined };
+}
+
+async function lossOfAllChanges(action: string, moment: Moment): Promise<Loss | undefined> {
+  const tracked = (await changesAt(moment))?.filter(({ untracked }) => !untracked);
+  return lossOf(moment.place, action, tracked);
+}
+
+async function lossOfPaths(
+  { verb }: GitCommand,
+  { words, fromIndex }: { readonly words: readonly ShellWord[]; readonly fromIndex: boolean },
+  moment: Moment,
+): Promise<Loss | undefined> {
+  const pathspecs = pathspecsOf(words);
+  const overwritten = (await changesAt(moment, pathspecs))?.filter(
+    (change) => holdsEdits(change) && (change.unstaged || !fromIndex),
+  );
+  const loss = lossOf(moment.place, `git ${verb}`, overwritten);
+  return loss && !pathspecs ? { ...loss, loses: undefined, risks: loss.loses } : loss;
+}
+
+async function lossOfCheckout(command: GitCommand, moment: Moment): Promise<Loss | undefined> {
+  if (hasOption(command, "-p", "--patch", "--ours", "--theirs")) return undefined;
+  const [first] = command.operands;
+  const startsWithRevision = async () =>
+    first !== undefined &&
+    (first.pieces?.some(({ kind }) => kind === "data") || (await isRevision(spellingOf(first), moment)));
+  const creates = hasOption(command, "-b", "-B", "--orphan");
+  const revisions = command.separator ?? (creates || (await startsWithRevision()) ? 1 : 0);
+  const words = command.operands.slice(revisions);
+  const loss = words.length > 0 ? await lossOfPaths(command, { words, fromIndex: revisions === 0 }, moment) : undefined;
+  // A lone name that is no file is a branch, even one that is yet to be fetched.
+  const namesFile =
+    revisions > 0 ||
+    command.separator !== undefined ||
+    statOf(join(moment.place.cwd, first?.value ?? "")) !== undefined;
+  if (loss?.loses || (words.length > 0 && namesFile)) return loss;
+  return hasOption(command, "-f", "--force") ? lossOfAllChanges("git checkout --force", moment) : undefined;
+}
+
+async function lossOfRestore(command: GitCommand, moment: Moment): Promise<Loss | undefined> {
+  const isStaged = hasOption(command, "-S", "--staged");
+  if (
+    (isStaged && !hasOption(command, "-W", "--worktree")) ||
+    hasOption(command, "-p", "--patch", "--ours", "--theirs")
+  )
+    return undefined;
+  const fromIndex = !isStaged && !hasOption(command, "-s", "--source");
+  return command.operands.length > 0 ? lossOfPaths(command, { words: command.operands, fromIndex }, moment) : undefined;
+}
+
+async function lossOfClean(command: GitCommand, moment: Moment, project: string): Promise<Loss | undefined> {
+  const { git, place } = moment;
+  if (!hasOption(command, "-f", "--force") || hasOption(command, "-n", "--dry-run", "-i", "--interactive"))
+    return undefined;
+  const pathspecs = pathspecsOf(command.operands);
+  const flags = command.options.flatMap(({ name }) => (/^-[dxXf]$/.test(name) ? name : []));
+  const excludes = optionValues(command, "-e", "--exclude").map((word) => `--exclude=${spellingOf(word)}`);
+  const preview = await git(place, ["clean", "--dry-run", ...flags, ...excludes, "--", ...(pathspecs ?? [])]);
+  if (preview === undefined) return undefined;
+  const names = preview.split("\n").flatMap((line) => /^Would remove (.+)/.exec(line)?.[1] ?? []);
+  // Git quotes an unusual name. The folder that holds it then stands for it.
+  const removed = names.map((name) => realPath(join(place.cwd, name.replace(/^"((?:[^\\]*\/)?).*"$/, "$1"))));
+  const untracked = (await changesAt(moment))?.filter(
+    ({ path, untracked }) => untracked && !isBuildOutput(path, project) && removed.some((each) => isInside(path, each)),
+  );
+  const loss = lossOf(place, "git clean", untracked);
+  return loss && !pathspecs ? { ...loss, loses: undefined, risks: loss.loses } : loss;
+}
+
+export const DESTRUCTIVE_VERBS = ["reset", "checkout", "switch", "restore", "clean", "stash", "branch"];
+
+/** Undefined when the command destroys nothing by its nature, or git cannot tell. */
+export async function lossOfGit(command: GitCommand, call: Call, context: RuleContext): Promise<Loss | undefined> {
+  const { step, place, verb } = command;
+  if (!place) return undefined;
+  const moment = { call, step, place, git: context.git };
+  const isForced = hasOption(command, "-f", "--force", "--discard-changes");
+  const first = command.operands[0]?.value;
+  if (verb === "reset" && hasOption(command, "--hard")) return lossOfAllChanges("git reset --hard", moment);
+  if (verb === "switch" && isForced) return lossOfAllChanges("git switch --force", moment);
+  if (verb === "checkout") return lossOfCheckout(command, moment);
+  if (verb === "restore") return lossOfRestore(command, moment);
+  if (verb === "clean") return lossOfClean(command, moment, context.project);
+  if (verb === "stash" && (first === "drop" || first === "clear")) {
+    return { place, action: `git stash ${first}`, files: [], risks: "stashed work" };
+  }
+  if (verb === "branch" && (hasOption(command, "-D") || (isForced && hasOption(command, "-d", "--delete")))) {
+    return { place, action: "git branch -D", files: [], risks: "commits that no other branch has" };
+  }
+  return undefined;
+}
+
+/** For `folder/*` that is the folder, whose whole content goes. */
+async function removedFolders(removal: Removal): Promise<string[]> {
+  const { word, step } = removal;
+  const [, folder] = word.value === undefined ? (/^((?:[^*?[$`]*\/)?)\*+\/?$/.exec(spellingOf(word)) ?? []) : [];
+  const paths = folder === undefined ? await removedPaths(removal) : [locateFor(step, folder || ".")];
+  return paths?.flatMap((location) => location?.real ?? []) ?? [];
+}
+
+async function lossOfFolder(
+  path: string,
+  removal: Removal,
+  call: Call,
+  context: RuleContext,
+): Promise<Loss | undefined> {
+  const { project, git } = context;
+  const place = { cwd: project };
+  const { step } = removal;
+  const action = `Deleting ${removal.word.text}`;
+  const isHistory = ["", "objects", "refs"].some((name) => path === join(project, ".git", name));
+  if (!isInside(path, project) || isBuildOutput(path, project)) return undefined;
+  if (!statOf(path, { follow: false })?.isDirectory() && !isHistory) return undefined;
+
+  const changes = await changesAt({ call, step, place, git });
+  const within = changes?.filter((change) => isInside(change.path, path)) ?? [];
+  const files = within.map((change) => change.path);
+  if (path === project) return { place, action, files, loses: "the whole project" };
+  if (isHistory) return { place, action, files, loses: "the repository's history" };
+  if (within.some(holdsEdits)) return lossOf(place, action, within.filter(holdsEdits));
+  if (BUILD_FOLDERS.some((name) => path.endsWith(sep + name)) || (await isIgnored(git, place, path))) return undefined;
+  return { place, action, files, risks: `the folder ${shown(path, context)}` };
+}
+
+export async function lossesOfRemoval(removal: Removal, call: Call, context: RuleContext): Promise<Loss[]> {
+  const losses = await Promise.all(
+    (await removedFolders(removal)).map((path) => lossOfFolder(path, removal, call, context)),
+  );
+  return losses.filter((loss) => loss !== undefined);
+}

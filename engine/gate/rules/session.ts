@@ -1,0 +1,69 @@
+import { join } from "node:path";
+import type { Call } from "../call.ts";
+import { type Removal, removalsIn } from "../commands/removals.ts";
+import { gitCommands } from "../git/invocation.ts";
+import { commitOf, currentBranch } from "../git/repository.ts";
+import { shown } from "../places.ts";
+import { type BuiltInRule, type Finding, fail, listed, type RuleContext, warn } from "../rule.ts";
+import { maskSecrets } from "../secrets.ts";
+import { appendRecord } from "../state.ts";
+import { DESTRUCTIVE_VERBS, type Loss, lossesOfRemoval, lossOfGit } from "./losses.ts";
+
+const RULE = "session-destructive-checkpoint";
+
+function treeRemovals(call: Call): Removal[] {
+  return removalsIn(call.steps).filter(({ reach }) => reach === "tree");
+}
+
+function verdictOn({ action, files, loses, risks }: Loss, context: RuleContext): Finding {
+  const names = files.length > 0 ? `: ${listed(files.map((path) => shown(path, context)))}` : "";
+  if (risks) return warn(`${action} may discard ${risks}${names}.`, { suggestion: "Check that none of it is needed." });
+  if (!loses) return { status: "pass", message: `${action} loses nothing.` };
+  const message = `${action} would discard ${loses}${names}.`;
+  if (context.sessionToken) return { status: "pass", message: `${message} The session token allows it.` };
+  return (context.settings.destructiveRequireToken ? fail : warn)(message, {
+    suggestion: "Save the work first, or ask the user whether it may go.",
+    nextCommand: "git stash -u",
+  });
+}
+
+async function recordCheckpoint(
+  { place }: Loss,
+  files: readonly string[],
+  call: Call,
+  context: RuleContext,
+): Promise<void> {
+  if (!context.stateFolder) return;
+  appendRecord(join(context.stateFolder, "checkpoints.jsonl"), {
+    ts: new Date().toISOString(),
+    rule: RULE,
+    command: maskSecrets(call.command ?? ""),
+    head: (await commitOf(context.git, place, "HEAD")) ?? null,
+    branch: (await currentBranch(context.git, place)) ?? null,
+    files: [...new Set(files)].map((path) => shown(path, context)),
+  });
+}
+
+const destructiveCheckpoint: BuiltInRule = {
+  name: RULE,
+  trigger:
+    "`reset --hard`, a forced `checkout` or `switch`, `checkout` or `restore` of paths, `clean -f`, " +
+    "recursive `rm` or unfiltered `find -delete` in the project",
+  outcome:
+    "Fails when uncommitted work, the project or `.git` would be lost. Warns for `stash drop`, `branch -D` and other folders",
+  matches: (call) => gitCommands(call, ...DESTRUCTIVE_VERBS).length > 0 || treeRemovals(call).length > 0,
+  async validate(call, context) {
+    const found = await Promise.all([
+      ...gitCommands(call, ...DESTRUCTIVE_VERBS).map((command) => lossOfGit(command, call, context)),
+      ...treeRemovals(call).map((removal) => lossesOfRemoval(removal, call, context)),
+    ]);
+    const losses = found.flat().filter((loss) => loss !== undefined);
+    const files = losses.flatMap((loss) => loss.files);
+    return losses.map((loss, index) => ({
+      ...verdictOn(loss, context),
+      onAdmit: index === 0 ? () => recordCheckpoint(loss, files, call, context) : undefined,
+    }));
+  },
+};
+
+export const SESSION_RULES = [destructiveCheckpoint];

@@ -1,0 +1,87 @@
+import { isJsonObject } from "../../config/settings-file.ts";
+import { messageOf } from "../../errors.ts";
+import type { Provider } from "../settings/schema.ts";
+
+/** A summary could not be had. The message is for the user. */
+export class SummaryError extends Error {}
+
+type Question = { readonly instruction: string; readonly text: string; readonly timeoutMs: number };
+
+const MAX_TOKENS = 2000;
+
+function at(value: unknown, ...path: readonly (string | number)[]): unknown {
+  return path.reduce(
+    (inner, key) => (typeof inner === "object" && inner !== null ? Reflect.get(inner, key) : undefined),
+    value,
+  );
+}
+
+const APIS = {
+  anthropic: {
+    baseUrl: "https://api.anthropic.com",
+    model: "claude-haiku-4-5",
+    url: (base: string) => `${base.replace(/\/v1$/, "")}/v1/messages`,
+    headers: (key: string) => ({ "x-api-key": key, "anthropic-version": "2023-06-01" }),
+    body: ({ instruction, text }: Question) => ({ system: instruction, messages: [{ role: "user", content: text }] }),
+    answer(reply: unknown): unknown {
+      const blocks = at(reply, "content");
+      return Array.isArray(blocks)
+        ? blocks.map((block) => (isJsonObject(block) && block.text) || "").join("")
+        : undefined;
+    },
+  },
+  "openai-compatible": {
+    baseUrl: "https://api.openai.com/v1",
+    model: "gpt-4o-mini",
+    url: (base: string) => `${base}/chat/completions`,
+    headers: (key: string) => ({ authorization: `Bearer ${key}` }),
+    body: ({ instruction, text }: Question) => ({
+      messages: [
+        { role: "system", content: instruction },
+        { role: "user", content: text },
+      ],
+    }),
+    answer: (reply: unknown): unknown => at(reply, "choices", 0, "message", "content"),
+  },
+};
+
+/** One text-only request, with no retry. */
+export async function askProvider(provider: Provider, question: Question, env: NodeJS.ProcessEnv): Promise<string> {
+  const key = env[provider.apiKeyEnvVar]?.trim();
+  if (!key) throw new SummaryError(`${provider.apiKeyEnvVar} is not set. It must hold the key of the provider.`);
+  const api = APIS[provider.type];
+  const url = api.url((provider.baseUrl ?? api.baseUrl).replace(/\/+$/, ""));
+  const failure = (what: string) =>
+    new SummaryError(`The provider at ${new URL(url).host} ${what.replaceAll(key, "[key]")}.`);
+  let response: Response;
+  let body: string;
+  try {
+    response = await fetch(url, {
+      method: "POST",
+      headers: { "content-type": "application/json", ...api.headers(key) },
+      body: JSON.stringify({ model: provider.model ?? api.model, max_tokens: MAX_TOKENS, ...api.body(question) }),
+      // A redirect would carry the key and the file to a host that the user never named.
+      redirect: "error",
+      signal: AbortSignal.timeout(question.timeoutMs),
+    });
+    body = await response.text();
+  } catch (error) {
+    throw failure(`gave no answer: ${messageOf(at(error, "cause") ?? error)}`);
+  }
+  const reply = parseReply(body);
+  const detail = at(reply, "error", "message");
+  if (!response.ok)
+    throw failure(`answered with status ${response.status}${typeof detail === "string" ? `: ${detail}` : ""}`);
+  const answer = api.answer(reply);
+  if (typeof answer !== "string" || answer.trim() === "") throw failure("answered with no text");
+  return answer.trim();
+}
+
+function parseReply(body: string): unknown {
+  try {
+    return JSON.parse(body);
+  } catch {
+    // A proxy's error page, say. The caller reports the status, or the lack of text.
+    return undefined;
+  }
+}

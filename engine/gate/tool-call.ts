@@ -1,0 +1,104 @@
+import { isJsonObject, isStringList } from "../config/settings-file.ts";
+import { quote } from "../shell/quote.ts";
+
+export type Params = Readonly<Record<string, unknown>>;
+
+/** One tool call of an agent, before it runs. */
+export type ToolCall = {
+  readonly tool: string;
+  readonly params: Params;
+  /** Tells agents that work side by side apart. */
+  readonly agentId?: string;
+  /** The base of relative paths. Defaults to the gate's folder. */
+  readonly cwd?: string;
+};
+
+const TOOLS = {
+  shell: "bash shell run_command execute exec exec_command shell_command powershell",
+  write: "write write_file create_file",
+  edit: "edit edit_file multiedit notebookedit apply_patch",
+  read: "read read_file",
+  network: "webfetch web_fetch fetch http_request httprequest request curl wget get post",
+  response: "final_response assistant_response assistant_message respond response final message",
+  removal: "delete_file move_file",
+} as const;
+
+export type ToolKind = keyof typeof TOOLS | "other";
+
+export function kindOfTool(tool: string): ToolKind {
+  const kinds = Object.keys(TOOLS) as (keyof typeof TOOLS)[];
+  return kinds.find((kind) => TOOLS[kind].split(" ").includes(tool.toLowerCase())) ?? "other";
+}
+
+/** What hosts call each parameter. The first that is present wins. */
+const PARAMS = {
+  path: ["path", "file_path", "file", "filePath", "notebook_path"],
+  command: ["command", "cmd"],
+  content: ["content", "file_text", "new_string", "source", "newString", "newText", "new_source"],
+  oldText: ["old_string", "oldString", "oldText"],
+  url: ["url", "uri", "href"],
+  folder: ["workdir", "cwd"],
+  patch: ["patch", "patchText", "input", "command"],
+} as const;
+
+type ParamRole = keyof typeof PARAMS;
+
+export function paramName(params: Params, role: ParamRole): string {
+  return PARAMS[role].find((name) => params[name] !== undefined && params[name] !== null) ?? PARAMS[role][0];
+}
+
+export function textParam(params: Params, role: ParamRole): string | undefined {
+  const value = params[paramName(params, role)];
+  return typeof value === "string" ? value : undefined;
+}
+
+/** A text parameter, joined with the same parameter of each of the call's `edits`. */
+export function editedText(params: Params, role: "content" | "oldText"): string | undefined {
+  const edits = Array.isArray(params.edits) ? params.edits.filter(isJsonObject) : [];
+  const texts = [params, ...edits].flatMap((edit) => textParam(edit, role) ?? []);
+  return texts.length > 0 ? texts.join("\n") : undefined;
+}
+
+/** The command line, also when it comes as a list of words. */
+export function commandOf(params: Params): string | undefined {
+  const value = params[paramName(params, "command")];
+  return isStringList(value) ? value.map(quote).join(" ") : textParam(params, "command");
+}
+
+const PATCH_SECTION = /^[ \t]*\*\*\* (Add|Update|Delete) File: (.+)$/;
+const PATCH_MOVE = /^[ \t]*\*\*\* Move to: (.+)$/;
+
+function splitPatch(call: ToolCall, patch: string): ToolCall[] {
+  const sections: { action: string; path: string; movedTo?: string; added: string[]; old: string[] }[] = [];
+  for (const line of patch.split(/\r?\n/)) {
+    const [, action, path] = PATCH_SECTION.exec(line) ?? [];
+    const section = sections.at(-1);
+    if (action && path) sections.push({ action, path: path.trim(), added: [], old: [] });
+    else if (section && line.startsWith("+")) section.added.push(line.slice(1));
+    else if (section && PATCH_MOVE.test(line)) section.movedTo = line.replace(PATCH_MOVE, "$1").trim();
+    else if (section && /^[- ]/.test(line)) section.old.push(line.slice(1));
+  }
+  return sections.flatMap(({ action, path, movedTo, added, old }): ToolCall[] => {
+    const removal = { ...call, tool: "delete_file", params: { path } };
+    const text = added.join("\n");
+    if (action === "Delete") return [removal];
+    if (action === "Add") return [{ ...call, params: { path, content: text } }];
+    if (movedTo) return [removal, { ...call, params: { path: movedTo, new_string: text } }];
+    return [{ ...call, params: { path, new_string: text, old_string: old.join("\n") } }];
+  });
+}
+
+const MOVE_ENDS = ["path", "file_path", "file", "source", "from", "destination", "to", "new_path"];
+
+/** A call that touches several files becomes one call for each. */
+export function splitCall(call: ToolCall): readonly ToolCall[] {
+  const tool = call.tool.toLowerCase();
+  const parts =
+    tool === "apply_patch"
+      ? splitPatch(call, textParam(call.params, "patch") ?? "")
+      : MOVE_ENDS.filter((name) => tool === "move_file" && typeof call.params[name] === "string").map((name) => ({
+          ...call,
+          params: { path: call.params[name] },
+        }));
+  return parts.length > 0 ? parts : [call];
+}

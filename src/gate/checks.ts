@@ -1,0 +1,68 @@
+import { accessSync, constants } from "node:fs";
+import { causeOf } from "../../engine/errors.ts";
+import { type OpenGate, openGate, RAW_HOST } from "../../engine/gate/context.ts";
+import { nearest, statOf } from "../../engine/gate/places.ts";
+import { judgeStatus } from "../../engine/gate/strict/preferences.ts";
+import { HOSTS } from "../hosts/hosts.ts";
+import { loadSetup } from "../hosts/setup.ts";
+import { broken, type Check, note, ok } from "../setup/check.ts";
+import { orUnreadable } from "../setup/doctor/doctor.ts";
+import { thisMachine } from "../setup/machine.ts";
+
+function checkSettings({ settings, problems, ignored, context }: OpenGate): Check[] {
+  const { mode, profile, enabledRuleSets, provider, permissionJudge } = settings;
+  const { requested, reasons } = judgeStatus(settings, context.env);
+  const lacksKey = provider && !context.env[provider.apiKeyEnvVar];
+  const isJudgeIdle = (permissionJudge.enabled || requested.enabled) && reasons.length > 0;
+  return [
+    ...problems.map((problem) => broken(problem, "correct that file")),
+    ok(`mode ${mode}, profile ${profile}, rule sets: ${enabledRuleSets.join(", ") || "none"}`),
+    ...ignored.map((key) => note(`"${key}" in the project's gate.json has no effect: a project can only tighten`)),
+    ...(lacksKey ? [note(`${provider.apiKeyEnvVar} is not set, so the provider cannot be asked`)] : []),
+    ...(isJudgeIdle ? [note(`the judge is off: ${reasons.join("; ")}`)] : []),
+  ];
+}
+
+function checkStateFolder({ context: { stateFolder } }: OpenGate): Check[] {
+  const fix = "set PREDEXEC_STATE_DIR to a writable folder";
+  const existing = stateFolder && nearest(stateFolder, (path) => statOf(path) !== undefined);
+  if (!existing || !statOf(existing)?.isDirectory()) return [broken("there is no folder for the gate's state", fix)];
+  try {
+    accessSync(existing, constants.W_OK);
+    return [ok(`state is kept in ${stateFolder}`)];
+  } catch (error) {
+    return [broken(`${existing} cannot hold the gate's state: ${causeOf(error)}`, fix)];
+  }
+}
+
+function checkManifest({ context: { manifest } }: OpenGate): Check[] {
+  return manifest ? [ok(`the manifest names ${Object.keys(manifest.repos).length} repositories`)] : [];
+}
+
+function checkProjectState({ context: { projectState } }: OpenGate): Check[] {
+  return Object.keys(projectState).length > 0 ? [ok("the project state is readable")] : [];
+}
+
+const FILE_CHECKS = [checkSettings, checkStateFolder, checkManifest, checkProjectState];
+
+/** The gate's settings and state files for a project. */
+export async function checkGateFiles(cwd: string): Promise<Check[]> {
+  const gate = openGate({ host: RAW_HOST, cwd });
+  return (await Promise.all(FILE_CHECKS.map((check) => orUnreadable(() => check(gate))))).flat();
+}
+
+/** What each host's own examination says of the gate. */
+export async function checkGateHooks(): Promise<Check[]> {
+  const machine = thisMachine();
+  const checks: Check[] = [];
+  for (const host of HOSTS) {
+    const setup = await loadSetup(host);
+    if (!setup.isPresent(machine)) continue;
+    const onGate = async () =>
+      (await setup.check(machine)).filter(({ message }) => /(^|\s)gate(\s|'s|$)/.test(message));
+    checks.push(
+      ...(await orUnreadable(onGate)).map((check) => ({ ...check, message: `${setup.title}: ${check.message}` })),
+    );
+  }
+  return checks.length > 0 ? checks : [note("no host runs the gate", "predexec install --gate")];
+}

@@ -1,0 +1,67 @@
+import { isJsonObject, type JsonObject } from "../../engine/config/settings-file.ts";
+import { InputError } from "../../engine/errors.ts";
+import type { HostVerdict } from "../../engine/gate/host-call.ts";
+import type { HostTraits } from "../../engine/gate/rule.ts";
+import type { Params, ToolCall } from "../../engine/gate/tool-call.ts";
+import { HOSTS, parseHost } from "../hosts/hosts.ts";
+
+/** `after` comes once the tool has run. Any `other` event gets the reply for no opinion. */
+export type HookEvent =
+  | { readonly phase: "before"; readonly call: ToolCall }
+  | { readonly phase: "after"; readonly call: ToolCall; readonly result?: unknown }
+  | { readonly phase: "other" };
+
+/** `json` goes to standard output. An empty reply exits 0 in silence. */
+export type HookReply = { readonly json?: unknown; readonly stderr?: string; readonly exitCode?: number };
+
+/** How one program talks to its hooks. */
+export type HookFormat = {
+  readonly traits: HostTraits;
+  read(payload: JsonObject): HookEvent;
+  reply(verdict: HostVerdict, payload: JsonObject): HookReply;
+  /** The reply to an `after` event, with a shorter result if there is one. Without it, there is no reply. */
+  replyAfter?(shortened: unknown, payload: JsonObject): HookReply;
+};
+
+/** Formats of programs that predexec does not install itself into. Each is a file in `formats/`. */
+const OTHER_FORMATS = ["raw"];
+
+/** The hosts whose plugin runs the gate in their own process have no `hook.ts`. */
+export async function loadHookFormat(name: string): Promise<HookFormat> {
+  if (OTHER_FORMATS.includes(name)) return (await import(`./formats/${name}.ts`)).hookFormat;
+  let host: string;
+  try {
+    host = parseHost(name);
+  } catch {
+    throw new InputError(
+      `Unknown host ${JSON.stringify(name)}. Use one of: ${[...HOSTS, ...OTHER_FORMATS].join(", ")}.`,
+    );
+  }
+  try {
+    return (await import(`../hosts/${host}/hook.ts`)).hookFormat;
+  } catch (cause) {
+    throw new InputError(`${host} has no hook: its plugin runs the gate. Use "predexec install --gate".`, { cause });
+  }
+}
+
+/** The first of these fields that holds text. */
+export function textField(payload: JsonObject, ...names: readonly string[]): string | undefined {
+  return names.map((name) => payload[name]).find((value): value is string => typeof value === "string" && value !== "");
+}
+
+/** The first of these fields that holds arguments: an object, its JSON, or free text, which becomes `input`. */
+export function paramsField(payload: JsonObject, ...names: readonly string[]): Params {
+  const value = names.map((name) => payload[name]).find((each) => isJsonObject(each) || typeof each === "string");
+  if (typeof value !== "string") return isJsonObject(value) ? value : {};
+  return parseObject(value) ?? { input: value };
+}
+
+export function parseObject(text: string): JsonObject | undefined {
+  try {
+    const value: unknown = JSON.parse(text.replace(/^\uFEFF/, ""));
+    return isJsonObject(value) ? value : undefined;
+  } catch {
+    // Not JSON: the caller decides what that means.
+    return undefined;
+  }
+}
