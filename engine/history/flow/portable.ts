@@ -1,0 +1,45 @@
+import { posix } from "node:path";
+import { quote } from "../../shell/quote.ts";
+import { withoutEscapes } from "../../text/plain-text.ts";
+import type { Op } from "../../walk/world.ts";
+import type { ToolCall } from "../conversation.ts";
+
+/** `path` from `folder` when it lies there, and otherwise as it is. */
+export function fromFolder(path: string, folder: string | undefined): string {
+  if (folder === undefined || !path.startsWith(folder)) return path;
+  if (path === folder) return ".";
+  return /[/\\]/.test(path.charAt(folder.length)) ? path.slice(folder.length + 1) || "." : path;
+}
+
+/** `path` as seen from where `base` is seen from. */
+export function below(base: string, path: string): string {
+  return (/^[/~]/.test(path) ? posix.normalize(path) : posix.join(base, path)).replace(/(?<=.)\/$/, "");
+}
+
+/** A call's operation as a plan in `folder` would declare it, so that it also serves in another checkout. */
+export function portableOp(op: Op, call: ToolCall, folder: string | undefined): Op {
+  const cwd = fromFolder(call.cwd ?? ".", folder);
+  if (op.tool !== "bash") {
+    const path = below(cwd, fromFolder(op.path ?? ".", folder));
+    const isDefault = path === "." && (op.tool === "grep" || op.tool === "find" || op.tool === "ls");
+    if (isDefault) return { ...op, path: undefined };
+    return { ...op, path: op.path?.startsWith("/") ? fromFolder(op.path, folder) : path };
+  }
+  const [entry = "", target = ""] = /^cd ("[^"$`\\]+"|'[^']+'|[\w@%+=:,./-]+) *&& */.exec(op.command) ?? [];
+  const entered = target.replace(/^["']|["']$/g, "");
+  if (entered.startsWith("/")) return inFolder(fromFolder(entered, folder), op.command.slice(entry.length));
+  return inFolder(cwd, op.command);
+}
+
+function inFolder(folder: string, command: string): Op {
+  return { tool: "bash", command: folder === "." ? command : `cd ${quote(folder)} && ${command}` };
+}
+
+/** What conditions would see of a call's output. Our searches name files from the plan's folder. */
+export function portableOutput(op: Op, output: string, folder: string | undefined): string {
+  const text = withoutEscapes(output);
+  const isSearch = op.tool === "grep" || op.tool === "find";
+  const named = isSearch ? text.replace(/^.+$/gm, (line) => fromFolder(line, folder)) : text;
+  // Several hosts trim the final line break.
+  return named === "" || named.endsWith("\n") ? named : `${named}\n`;
+}

@@ -1,0 +1,86 @@
+import { FILE_OP_LIMITS, MAX_GREP_CONTEXT } from "../../limits.ts";
+import type { Op } from "../../walk/world.ts";
+import type { Action } from "../conversation.ts";
+import { type Fields, fieldsOf, integerOf, stringOf } from "./fields.ts";
+
+/** The bare name, or with the prefixes that hosts give to the tool of a server or a plugin. */
+const PREDEXEC_TOOL = /(?:^|[_./:])predexec$/;
+
+const pathOf = (input: Fields) => stringOf(input.path ?? input.file_path ?? input.filePath ?? input.notebook_path);
+
+function countOf(value: unknown, max = Number.MAX_SAFE_INTEGER): number | undefined {
+  const count = integerOf(value);
+  return count !== undefined && count > 0 ? Math.min(count, max) : undefined;
+}
+
+function shell(input: Fields): Op | undefined {
+  const command = stringOf(input.command ?? input.cmd);
+  return command === undefined ? undefined : { tool: "bash", command };
+}
+
+function read(input: Fields): Op | undefined {
+  const path = pathOf(input);
+  if (path === undefined) return undefined;
+  return { tool: "read", path, offset: countOf(input.offset), limit: countOf(input.limit, FILE_OP_LIMITS.read.max) };
+}
+
+function grep(input: Fields): Op | undefined {
+  const pattern = stringOf(input.pattern);
+  if (pattern === undefined) return undefined;
+  return {
+    tool: "grep",
+    pattern,
+    path: pathOf(input),
+    glob: stringOf(input.glob ?? input.include),
+    ignoreCase: input.ignoreCase === true || input["-i"] === true || input.caseSensitive === false || undefined,
+    literal: input.literal === true || undefined,
+    context: countOf(input.context ?? input["-C"], MAX_GREP_CONTEXT),
+    before: countOf(input["-B"], MAX_GREP_CONTEXT),
+    after: countOf(input["-A"], MAX_GREP_CONTEXT),
+    limit: countOf(input.limit ?? input.head_limit, FILE_OP_LIMITS.grep.max),
+  };
+}
+
+function find(input: Fields): Op | undefined {
+  const pattern = stringOf(input.pattern);
+  if (pattern === undefined) return undefined;
+  return { tool: "find", pattern, path: pathOf(input), limit: countOf(input.limit, FILE_OP_LIMITS.find.max) };
+}
+
+const list = (input: Fields): Op => ({
+  tool: "ls",
+  path: pathOf(input),
+  limit: countOf(input.limit, FILE_OP_LIMITS.ls.max),
+});
+const edit = (input: Fields): Op => ({ tool: "edit", path: pathOf(input) ?? "" });
+const write = (input: Fields): Op => ({ tool: "write", path: pathOf(input) ?? "" });
+
+/** The tool names that hosts share, in lower case. A reader renames its host's other tools to these. */
+const TOOLS = new Map<string, (input: Fields) => Op | undefined>(
+  Object.entries({
+    bash: shell,
+    shell,
+    read,
+    grep,
+    find,
+    glob: find,
+    ls: list,
+    list,
+    edit,
+    multiedit: edit,
+    notebookedit: edit,
+    patch: edit,
+    apply_patch: edit,
+    write,
+  }),
+);
+
+export function actionOf(tool: string, input: unknown): Action {
+  if (PREDEXEC_TOOL.test(tool)) return { kind: "plan", input };
+  const op = TOOLS.get(tool.toLowerCase())?.(fieldsOf(input));
+  return op ? { kind: "operation", op } : { kind: "other", input };
+}
+
+export function opOf(action: Action): Op | undefined {
+  return action.kind === "operation" ? action.op : undefined;
+}

@@ -1,0 +1,52 @@
+// Transcripts come from many versions of each host, so a field of the wrong type counts as absent.
+
+export type Fields = Readonly<Record<string, unknown>>;
+
+export function isFields(value: unknown): value is Fields {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+export function fieldsOf(value: unknown): Fields {
+  return isFields(value) ? value : {};
+}
+
+export function listOf(value: unknown): readonly Fields[] {
+  return Array.isArray(value) ? value.filter(isFields) : [];
+}
+
+export function stringOf(value: unknown): string | undefined {
+  return typeof value === "string" && value !== "" ? value : undefined;
+}
+
+/** Models send numbers as strings, too. */
+export function integerOf(value: unknown): number | undefined {
+  const number = typeof value === "string" && /^-?\d+$/.test(value) ? Number(value) : value;
+  return typeof number === "number" && Number.isSafeInteger(number) ? number : undefined;
+}
+
+export function sumOf(...values: readonly unknown[]): number {
+  return values.reduce<number>((sum, value) => sum + (integerOf(value) ?? 0), 0);
+}
+
+/** The text of a message's content, which is a string or a list of blocks. Reasoning is left out. */
+export function textOf(content: unknown): string {
+  if (typeof content === "string") return content;
+  return listOf(content)
+    .flatMap((block) => (block.type === "reasoning" ? [] : (stringOf(block.text) ?? [])))
+    .join("\n");
+}
+
+/** The value of a JSON text, or `undefined` when it is not one. */
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    if (error instanceof SyntaxError) return undefined;
+    throw error;
+  }
+}
+
+/** Some hosts keep a call's arguments as JSON text. */
+export function decoded(value: unknown): unknown {
+  return typeof value === "string" ? (parseJson(value) ?? value) : value;
+}

@@ -1,0 +1,37 @@
+import type { FileOp } from "../../walk/world.ts";
+import type { Action, CallResult } from "../conversation.ts";
+import { opOf } from "./actions.ts";
+
+/** Hosts report a search without hits as a success in words. In a plan it is exit 1 and no output. */
+const NOTHING_FOUND = /^(?:No (?:matches|files|results) found|Found 0 )/;
+
+/** For a call that gave no exit code: one that was refused or interrupted, or is no operation. */
+export function plainResult(text: string, failed: boolean): CallResult {
+  return { text, output: text, failed };
+}
+
+export function shellResult(text: string, output: string, exit: number): CallResult {
+  return { text, output, exit, failed: exit !== 0 };
+}
+
+/** The result of any tool but the shell. `outputOf` rewrites the host's text as our own file operation prints it. */
+export function toolResult(
+  action: Action,
+  { text, failed }: { readonly text: string; readonly failed: boolean },
+  outputOf: (op: FileOp, text: string) => string,
+): CallResult {
+  const op = opOf(action);
+  if (op?.tool !== "read" && op?.tool !== "grep" && op?.tool !== "find" && op?.tool !== "ls") {
+    return plainResult(text, failed);
+  }
+  if (failed) return { text, output: text, exit: 2, failed };
+  const isSearch = op.tool === "grep" || op.tool === "find";
+  if (isSearch && (text === "" || NOTHING_FOUND.test(text))) return { text, output: "", exit: 1, failed };
+  return { text, output: outputOf(op, text), exit: 0, failed };
+}
+
+/** The lines that start with `prefix`, without it. Text with no such line is returned as it is. */
+export function unnumbered(text: string, prefix: RegExp): string {
+  const lines = text.split("\n").filter((line) => prefix.test(line));
+  return lines.length === 0 ? text : lines.map((line) => line.replace(prefix, "")).join("\n");
+}

@@ -1,0 +1,29 @@
+import { createReadStream } from "node:fs";
+import { causeOf, codeOf, InputError } from "../../errors.ts";
+import { encodingOf } from "../../text/decode.ts";
+import type { ReadOptions } from "../conversation.ts";
+
+/** The first `bytes` of a file. A fixed length keeps several passes in agreement while a host appends. */
+export type Source = ReadOptions & { readonly path: string; readonly bytes: number };
+
+export function unreadable(path: string, error: unknown): InputError {
+  return new InputError(`Cannot read ${path}: ${causeOf(error)}.`);
+}
+
+/** UTF-16 too, since PowerShell's `>` saves an export that way. */
+export async function* textChunks({ path, bytes, signal, onProgress }: Source): AsyncGenerator<string> {
+  if (bytes === 0) return;
+  let decoder: InstanceType<typeof TextDecoder> | undefined;
+  let offset = 0;
+  try {
+    for await (const chunk of createReadStream(path, { end: bytes - 1 })) {
+      signal?.throwIfAborted();
+      decoder ??= new TextDecoder(encodingOf(chunk));
+      offset += chunk.length;
+      onProgress?.(offset);
+      yield decoder.decode(chunk, { stream: true });
+    }
+  } catch (error) {
+    throw codeOf(error) ? unreadable(path, error) : error;
+  }
+}

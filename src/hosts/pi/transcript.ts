@@ -1,0 +1,115 @@
+import { join, posix } from "node:path";
+import { folderFrom } from "../../../engine/config/folders.ts";
+import type { Action, CallResult } from "../../../engine/history/conversation.ts";
+import { actionOf, opOf } from "../../../engine/history/reading/actions.ts";
+import {
+  decoded,
+  type Fields,
+  fieldsOf,
+  isFields,
+  listOf,
+  stringOf,
+  sumOf,
+  textOf,
+} from "../../../engine/history/reading/fields.ts";
+import { filesIn } from "../../../engine/history/reading/folders.ts";
+import type { RecordReader, TranscriptFormat } from "../../../engine/history/reading/format.ts";
+import { plainResult, shellResult, toolResult } from "../../../engine/history/reading/results.ts";
+import { addText, type OpenCall, type OpenRequest, type Timeline } from "../../../engine/history/reading/timeline.ts";
+import type { FileOp } from "../../../engine/walk/world.ts";
+import { liveBranch } from "./transcript-branch.ts";
+
+const BOOKKEEPING =
+  /^(?:model_change|thinking_level_change|compaction|branch_summary|context_edit|usage|custom|custom_message|label|session_info)$/;
+
+const EXIT_LINE = /\n{0,2}Command exited with code (\d+)$/;
+/** How to get the rest, in brackets after a cut result. */
+const CUT_NOTICE = /\n\n\[[^\n]*(?:limit|offset=|[Tt]runcated)[^\n]*\]$/;
+
+export const format: TranscriptFormat = { records: liveBranch, recognizes, createReader, locate };
+
+function recognizes(record: Fields): boolean {
+  if (record.type === "session") return typeof record.cwd === "string";
+  return record.type === "message" && typeof fieldsOf(record.message).role === "string";
+}
+
+function createReader(timeline: Timeline): RecordReader {
+  let latest: OpenRequest | undefined;
+
+  return (record) => {
+    if (record.type === "session") {
+      timeline.enter(stringOf(record.cwd));
+      return true;
+    }
+    if (record.type !== "message") return BOOKKEEPING.test(stringOf(record.type) ?? "");
+    const message = fieldsOf(record.message);
+    if (message.role === "user") timeline.prompt(textOf(message.content));
+    else if (message.role === "bashExecution") timeline.prompt(`!${textOf(message.command)}`);
+    else if (message.role === "assistant") latest = readAssistant(timeline, message);
+    else if (message.role === "toolResult") {
+      const call = timeline.call(message.toolCallId);
+      if (latest && call) settle(latest, call, message);
+    } else return message.role === "system" || message.role === "custom";
+    return true;
+  };
+}
+
+function readAssistant(timeline: Timeline, message: Fields): OpenRequest {
+  const request = timeline.request();
+  request.model = stringOf(message.model);
+  const { usage } = message;
+  if (isFields(usage)) {
+    request.tokens = { input: sumOf(usage.input, usage.cacheRead, usage.cacheWrite), output: sumOf(usage.output) };
+  }
+  addText(request, textOf(message.content));
+  request.calls = listOf(message.content)
+    .filter((block) => block.type === "toolCall")
+    .map(callOf);
+  return request;
+}
+
+function callOf(block: Fields): OpenCall {
+  const tool = stringOf(block.name) ?? "";
+  return { id: stringOf(block.id) ?? "", tool, action: actionOf(tool, decoded(block.arguments)) };
+}
+
+/** A code-mode script gives way to the calls that it made. The host keeps only their errors, not their output. */
+function settle(request: OpenRequest, call: OpenCall, message: Fields): void {
+  const text = textOf(message.content);
+  call.result = resultOf(call.action, text, message.isError === true);
+  const nested = listOf(fieldsOf(message.nestedCalls).calls);
+  if (call.action.kind !== "other" || call.tool !== "codemode" || nested.length === 0) return;
+  const script = stringOf(fieldsOf(call.action.input).code);
+  const made = nested.map((block) => {
+    const inner = { ...callOf(block), script };
+    const error = stringOf(block.error);
+    return { ...inner, result: error === undefined ? { text, failed: false } : resultOf(inner.action, error, true) };
+  });
+  request.calls = request.calls.flatMap((other) => (other === call ? made : other));
+}
+
+function resultOf(action: Action, text: string, failed: boolean): CallResult {
+  if (opOf(action)?.tool !== "bash") return toolResult(action, { text, failed }, fileOutput);
+  const exit = failed ? EXIT_LINE.exec(text) : undefined;
+  if (failed && !exit) return plainResult(text, true);
+  const output = text.slice(0, exit?.index);
+  return shellResult(text, output === "(no output)" ? "" : output, Number(exit?.[1] ?? 0));
+}
+
+/** The host names files relative to the folder searched, and puts a space after a hit's line number. */
+function fileOutput(op: FileOp, text: string): string {
+  const body = text.replace(CUT_NOTICE, "");
+  if (op.tool === "read" || op.tool === "ls") return body;
+  const base = op.path ?? ".";
+  const inBase = (file: string) => (posix.basename(base) === file ? base : posix.join(base, file));
+  if (op.tool === "find") return body.replace(/^.+$/gm, inBase);
+  return body.replace(/^(.+?)(:\d+:|-\d+-) /gm, (_all, file, line) => `${inBase(file)}${line}`);
+}
+
+async function locate(folder: string, env: NodeJS.ProcessEnv): Promise<string[]> {
+  const home = folderFrom(env, "PI_CODING_AGENT_DIR", ".pi/agent");
+  const name = `--${folder.replace(/^[/\\]/, "").replace(/[/\\:]/g, "-")}--`;
+  const moved = env.PI_CODING_AGENT_SESSION_DIR;
+  const folders = [home && join(home, "sessions", name), moved];
+  return (await Promise.all(folders.map((sessions) => (sessions ? filesIn(sessions, /\.jsonl$/, 1) : [])))).flat();
+}
