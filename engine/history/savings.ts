@@ -1,0 +1,86 @@
+import { takesValue } from "./flow/hits.ts";
+import { type Read, type ReadKind, readOf } from "./flow/reads.ts";
+import { type Counts, NO_COUNTS, type Step, withStep } from "./steps.ts";
+
+/** What plans could have saved, in hindsight. */
+export type Savings = Counts & {
+  readonly transcripts: number;
+  /** How many runs of read-only requests have each length. `to` is absent for the longest. */
+  readonly runLengths: readonly { readonly from: number; readonly to?: number; readonly runs: number }[];
+  /** Read-only requests that follow another: those saved if every run were one plan. */
+  readonly ceiling: number;
+  /** Those of the ceiling that use a path or a line number from the previous request's output. */
+  readonly fromPreviousOutput: number;
+  /** The kinds of consecutive reads, commonest first. */
+  readonly patterns: readonly { readonly pattern: string; readonly count: number }[];
+};
+
+const LENGTH_CLASSES: readonly { readonly from: number; readonly to?: number }[] = [
+  { from: 1, to: 1 },
+  { from: 2, to: 2 },
+  { from: 3, to: 3 },
+  { from: 4, to: 5 },
+  { from: 6, to: 9 },
+  { from: 10 },
+];
+
+const KIND_NAMES: Readonly<Record<ReadKind, string>> = {
+  search: "search",
+  view: "view",
+  list: "list",
+  git: "git read",
+  other: "other read",
+};
+
+/** A request with several calls counts as its first. */
+function patternOf(earlier: readonly Read[], later: readonly Read[], tookValue: boolean): string {
+  const [from = "other", to = "other"] = [earlier[0]?.kind, later[0]?.kind];
+  const paths = new Set(earlier.flatMap(({ operands }) => operands.map(({ path }) => path)));
+  const isSameFile = later.some(({ operands }) => operands.some(({ path }) => paths.has(path)));
+  const particular: Readonly<Record<string, string>> = {
+    "search search": "search again",
+    "search view": tookValue ? "view a hit" : "view something else",
+    "view view": isSameFile ? "view more of the same file" : "view another file",
+    "view search": isSameFile ? "search the same file" : "search elsewhere",
+  };
+  return `${KIND_NAMES[from]}, then ${particular[`${from} ${to}`] ?? KIND_NAMES[to]}`;
+}
+
+/** Adds up any number of conversations, and holds only the request before the current one. */
+export async function measureSavings(conversations: Iterable<AsyncIterable<Step>>): Promise<Savings> {
+  const runsOfLength = new Map<number, number>();
+  const patterns = new Map<string, number>();
+  let counts = NO_COUNTS;
+  let transcripts = 0;
+  let ceiling = 0;
+  let fromPreviousOutput = 0;
+
+  for (const steps of conversations) {
+    transcripts++;
+    let earlier: readonly Read[] = [];
+    for await (const step of steps) {
+      const { placeInRun, runGoesOn } = step;
+      counts = withStep(counts, step);
+      if (placeInRun > 0 && !runGoesOn) addOne(runsOfLength, placeInRun);
+      const reads = placeInRun > 1 || runGoesOn ? step.calls.flatMap((call) => readOf(call, step.folder) ?? []) : [];
+      if (placeInRun > 1) {
+        const tookValue = takesValue(reads, earlier);
+        ceiling++;
+        if (tookValue) fromPreviousOutput++;
+        addOne(patterns, patternOf(earlier, reads, tookValue));
+      }
+      earlier = reads;
+    }
+  }
+
+  const runLengths = LENGTH_CLASSES.map(({ from, to }) => {
+    const inClass = [...runsOfLength].filter(([length]) => length >= from && length <= (to ?? length));
+    return { from, to, runs: inClass.reduce((sum, [, runs]) => sum + runs, 0) };
+  });
+  const commonest = Array.from(patterns, ([pattern, count]) => ({ pattern, count })).sort((a, b) => b.count - a.count);
+  return { transcripts, ...counts, runLengths, ceiling, fromPreviousOutput, patterns: commonest };
+}
+
+function addOne<Key>(counts: Map<Key, number>, key: Key): void {
+  counts.set(key, (counts.get(key) ?? 0) + 1);
+}
