@@ -1,0 +1,84 @@
+import { spawnSync } from "node:child_process";
+import { closeSync, mkdtempSync, openSync, readFileSync, rmSync, writeSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { bash, conversation, jsonLines, tool } from "../history/conversations.ts";
+
+const MB = 1_000_000;
+const USUAL = 2 * MB;
+const HUGE = 200 * MB;
+
+/** Loaded before the program. It leaves the process's own peak memory in a file. */
+const PEAK_PROBE = `data:text/javascript,import { writeFileSync } from "node:fs";
+  process.on("exit", () => writeFileSync(process.env.PEAK_FILE, String(process.resourceUsage().maxRSS * 1024)));`;
+
+const hits = (round) => Array.from({ length: 20 }, (_, hit) => `src/part-${hit}.ts:${round % 90}:total()`).join("\n");
+const source = 'export const greeting = "héllo"; // one line of a source file\n'.repeat(100);
+
+/** A search, a view of its hit, and an edit. */
+const calls = (round) => [
+  bash(`grep -rn total${round} src`, hits(round)),
+  bash(`sed -n '${round % 90},200p' src/part-3.ts`, source),
+  tool("Edit", { file_path: "src/part-3.ts" }, "Edited."),
+];
+
+const FORMATS = {
+  "JSON Lines": { round: (round) => jsonLines(conversation(calls(round), { firstId: 3 * round })) },
+  "one document": {
+    head: '{"info": {"id": "ses_1", "directory": "/srv/shop"}, "messages": [{"type": "idle"}',
+    round: (round) =>
+      calls(round)
+        .map(({ name, input, text }) => ({
+          type: "tool",
+          tool: name,
+          state: { input, output: text, metadata: { exit: 0 } },
+        }))
+        .map((part) => `,${JSON.stringify({ info: { role: "assistant" }, parts: [part] })}`)
+        .join(""),
+    tail: "]}",
+  },
+};
+
+function writeTranscript(path, { head = "", round, tail = "" }, bytes) {
+  const file = openSync(path, "w");
+  let written = writeSync(file, head);
+  for (let count = 0; written < bytes; count++) written += writeSync(file, round(count));
+  writeSync(file, tail);
+  closeSync(file);
+}
+
+function measure(folder, args) {
+  const env = { HOME: folder, PEAK_FILE: join(folder, "peak") };
+  const started = performance.now();
+  const { status, stderr } = spawnSync(process.execPath, ["--import", PEAK_PROBE, "dist/predexec.js", ...args], {
+    env,
+    stdio: ["ignore", "ignore", "pipe"],
+  });
+  if (status !== 0) throw new Error(`predexec ${args.join(" ")} failed: ${stderr}`);
+  return { ms: performance.now() - started, peak: Number(readFileSync(env.PEAK_FILE, "utf8")) };
+}
+
+export async function benchImport() {
+  const folder = mkdtempSync(join(tmpdir(), "predexec-bench-"));
+  const rows = {};
+  try {
+    for (const [name, format] of Object.entries(FORMATS)) {
+      const files = [USUAL, 10 * USUAL, HUGE].map((bytes) => {
+        writeTranscript(join(folder, `${bytes}`), format, bytes);
+        return join(folder, `${bytes}`);
+      });
+      for (const command of [["import", "--json"], ["savings"]]) {
+        const [usual, tenfold, huge] = files.map((file) => measure(folder, [...command, file]));
+        rows[`${command.join(" ")}, ${name}`] = {
+          "2 MB, ms": Math.round(usual.ms),
+          "20 MB, times as long": Number((tenfold.ms / usual.ms).toFixed(1)),
+          "200 MB, s": Number((huge.ms / 1000).toFixed(1)),
+          "200 MB, peak memory in MB (target 200)": Math.round(huge.peak / MB),
+        };
+      }
+    }
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+  console.table(rows);
+}
