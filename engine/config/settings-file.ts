@@ -1,6 +1,7 @@
 import { closeSync, constants, fstatSync, lstatSync, openSync, readFileSync } from "node:fs";
 import { getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
 import { causeOf, codeOf } from "../errors.ts";
+import { decodeText } from "../text/decode.ts";
 
 const KiB = 1024;
 const DEFAULT_MAX_BYTES = 64 * KiB;
@@ -25,12 +26,6 @@ function malformed(problem: string): Loaded<never> {
   return { kind: "malformed", problem };
 }
 
-function decode(bytes: Buffer): string {
-  const mark = bytes.subarray(0, 2).toString("hex");
-  const encoding = mark === "fffe" ? "utf-16le" : mark === "feff" ? "utf-16be" : "utf-8";
-  return new TextDecoder(encoding).decode(bytes);
-}
-
 /** Reads a small regular file. It never waits on a pipe or a device. */
 export function readSettingsText(path: string, maxBytes = DEFAULT_MAX_BYTES): Loaded<string> {
   let descriptor: number | undefined;
@@ -40,7 +35,7 @@ export function readSettingsText(path: string, maxBytes = DEFAULT_MAX_BYTES): Lo
     const stats = fstatSync(descriptor);
     if (!stats.isFile()) return malformed("it is not a regular file");
     if (stats.size > maxBytes) return malformed(`it is larger than ${maxBytes / KiB} KiB`);
-    return { kind: "loaded", value: decode(readFileSync(descriptor)) };
+    return { kind: "loaded", value: decodeText(readFileSync(descriptor)) };
   } catch (error) {
     if (codeOf(error) === "ENOTDIR") return { kind: "absent" };
     return malformed(codeOf(error) === "ENOENT" ? "it is a link to nothing" : causeOf(error));

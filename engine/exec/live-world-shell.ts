@@ -2,7 +2,7 @@ import type { Settings } from "../config/settings.ts";
 import type { DeniedFile } from "../policy/denied-files.ts";
 import { findHiding } from "../policy/hidden-paths.ts";
 import type { HostRules } from "../policy/host-rules.ts";
-import { createLineGuard, type Line } from "../policy/line-guard.ts";
+import { coverFor, type Line, lineRefusal } from "../policy/line-guard.ts";
 import { hostRefusal, pathRefusal } from "../policy/permission.ts";
 import { type Scene, targetsOf } from "../policy/targets.ts";
 import type { Analysis } from "../shell/analysis.ts";
@@ -36,7 +36,6 @@ export async function openShellSide({ scene, settings, rules, shells }: ShellCon
   const site = siteHiding((await findHiding(scene.rules, { trees: [] })).hidden);
   // The parser loads while the sandbox starts.
   const [sandbox, { analyzeCommand }] = await Promise.all([shells.sandbox(site), import("../shell/analyze.ts")]);
-  const guard = createLineGuard(scene);
   const cleared = new WeakMap<ShellOp, Inspected>();
 
   function requestFor({ command }: ShellOp, analysis: Analysis, where: Site): ShellRequest {
@@ -65,7 +64,7 @@ export async function openShellSide({ scene, settings, rules, shells }: ShellCon
     const { commands, isComplete } = analysis;
     return (
       pathRefusal(line.targets, scene) ??
-      (await guard.refusal(line)) ??
+      (await lineRefusal(line, scene)) ??
       hostRefusal(rules, { kind: "shell", line: op.command, commands, isComplete, cwd, reads: line.targets })
     );
   }
@@ -87,7 +86,7 @@ export async function openShellSide({ scene, settings, rules, shells }: ShellCon
 
     async run(op, options) {
       const { analysis, line } = cleared.get(op) ?? (await inspect(analyze(op)));
-      const { hidden, note, refusal } = await guard.cover(line);
+      const { hidden, note, refusal } = await coverFor(line, scene);
       if (refusal) return { exit: 126, stdout: "", stderr: `predexec: the command did not run: ${refusal}\n`, ms: 0 };
       const result = await shells.run(requestFor(op, analysis, siteHiding(hidden)), options);
       return note ? { ...result, notes: [...(result.notes ?? []), note] } : result;

@@ -15,6 +15,8 @@ type Finding = { readonly denied?: DeniedFile; readonly misleading?: string; rea
 
 /** Whether the path of this entry, once a shell or `xargs` has split and expanded it, could name some other file. */
 function misleads(name: string, folder: string, listedIn: string): boolean {
+  // As an option, `-f` and the folders below it would name a file anywhere.
+  if (/\s-\S/.test(name) || (name.startsWith("-") && folder === listedIn)) return true;
   if (!/[\s"'\\*?[]/.test(name)) return false;
   if (/["\\*?]|'.*'/s.test(name)) return true;
   if (name.includes("[") && expandGlob(name, folder, true)?.some((path) => basename(path) !== name)) return true;

@@ -1,5 +1,6 @@
 import { execFile } from "node:child_process";
-import { delimiter, dirname, isAbsolute, join } from "node:path";
+import { dirname, join } from "node:path";
+import { findOwnProgram } from "../exec/environment.ts";
 import { isPresent } from "./folder-entries.ts";
 
 const TIME_LIMIT_MS = 5000;
@@ -20,12 +21,13 @@ export function repositoryTop(folder: string): string | undefined {
 
 /** Undefined when git fails or takes too long. */
 function ask({ top, env }: Repository, args: readonly string[], input = ""): Promise<string | undefined> {
+  const program = findOwnProgram("git", env);
+  if (!program) return Promise.resolve(undefined);
   const options = {
     cwd: top,
     timeout: TIME_LIMIT_MS,
     maxBuffer: MAX_OUTPUT_BYTES,
     env: {
-      PATH: env.PATH?.split(delimiter).filter(isAbsolute).join(delimiter),
       HOME: env.HOME,
       XDG_CONFIG_HOME: env.XDG_CONFIG_HOME,
       GIT_OPTIONAL_LOCKS: "0",
@@ -35,7 +37,7 @@ function ask({ top, env }: Repository, args: readonly string[], input = ""): Pro
     },
   };
   return new Promise((answer) => {
-    const git = execFile("git", [...NO_PROGRAMS, ...args], options, (error, out) => answer(error ? undefined : out));
+    const git = execFile(program, [...NO_PROGRAMS, ...args], options, (error, out) => answer(error ? undefined : out));
     // When git ends without reading, its exit status tells.
     git.stdin?.on("error", () => {}).end(input);
   });

@@ -1,4 +1,4 @@
-import { type DeniedFile, findDenied, isUnsearched, startsWithin } from "./denied-files.ts";
+import { type DeniedFile, findDenied, isUnsearched, type Search, startsWithin } from "./denied-files.ts";
 import { type DenyContext, ownDenies } from "./deny-read.ts";
 import type { ReadDeny } from "./host-rules.ts";
 import { compileRules, type PathRule } from "./path-rule.ts";
@@ -31,18 +31,32 @@ function withinLimit(found: readonly DeniedFile[]): Hiding {
   return { hidden: found.filter(({ rule }) => !unhidden.includes(rule)), unhidden };
 }
 
-/** Looks afresh for the files that `rules` cover. */
-export async function findHiding(rules: readonly PathRule[], reach: Reach): Promise<Hiding> {
+/** The last search of a whole tree that this process made. */
+let lastSearch: { readonly key: string; readonly search: Search } | undefined;
+
+async function searchTrees(rules: readonly PathRule[], reach: Reach, mayRecall: boolean): Promise<Search> {
+  const isReached = (base: string) => reach === "everywhere" || reach.trees.some((tree) => isInside(base, tree));
+  const starts = rules.flatMap((rule) => (reach === "everywhere" ? realBase(rule) : startsWithin(rule, reach.trees)));
+  if (starts.length === 0) return { found: [], isComplete: true };
+  // A link matters only where it can lead to a part of a rule's tree that is not searched anyway.
+  const followsLinks = reach !== "everywhere" && reach.followsLinks && !rules.flatMap(realBase).every(isReached);
+  const key = JSON.stringify([rules.map(({ deny }) => deny), starts, Boolean(followsLinks)]);
+  if (mayRecall && lastSearch?.key === key) return lastSearch.search;
+  const search = await findDenied(rules, starts, { followsLinks });
+  lastSearch = { key, search };
+  return search;
+}
+
+/** Looks for the files that `rules` cover. With `mayRecall`, an earlier search of the same trees will do. */
+export async function findHiding(
+  rules: readonly PathRule[],
+  reach: Reach,
+  { mayRecall = false } = {},
+): Promise<Hiding> {
   const shallow = rules.filter((rule) => !rule.deep);
   const deep = rules.filter((rule) => rule.deep);
   const near = await findDenied(shallow, shallow.flatMap(realBase));
-
-  const isReached = (base: string) => reach === "everywhere" || reach.trees.some((tree) => isInside(base, tree));
-  const starts = deep.flatMap((rule) => (reach === "everywhere" ? realBase(rule) : startsWithin(rule, reach.trees)));
-  // A link matters only where it can lead to a part of a rule's tree that is not searched anyway.
-  const followsLinks = reach !== "everywhere" && reach.followsLinks && !deep.flatMap(realBase).every(isReached);
-  const far = await findDenied(deep, starts, { followsLinks });
-
+  const far = await searchTrees(deep, reach, mayRecall);
   const { hidden, unhidden } = withinLimit([...near.found, ...far.found]);
   return { hidden, unhidden: [...unhidden, ...(near.isComplete ? [] : shallow), ...(far.isComplete ? [] : deep)] };
 }

@@ -1,4 +1,5 @@
 import type { SimpleCommand } from "../shell/analysis.ts";
+import { counted } from "../text/plain-text.ts";
 import type { DeniedFile } from "./denied-files.ts";
 import { type Exposed, exposureRefusal, isOpenEnded } from "./exposure.ts";
 import { gitFolders } from "./git-call.ts";
@@ -23,16 +24,9 @@ export type Cover = {
   readonly refusal?: string;
 };
 
-/** Keeps denied files from a command line that names none of them, by hiding them or by stopping it. */
-export type LineGuard = {
-  refusal(line: Line): Promise<string | undefined>;
-  /** What to hide, at the moment that the line runs. */
-  cover(line: Line): Promise<Cover>;
-};
-
 /** Whether only hiding keeps the line from denied files. */
 function reliesOnHiding({ commands, targets }: Line): boolean {
-  return targets.some(isOpenEnded) || commands.some((command) => isOpaque(command) || command.code !== undefined);
+  return targets.some(isOpenEnded) || commands.some(isOpaque);
 }
 
 function reachOf({ commands, targets }: Line, root: string): Reach {
@@ -73,47 +67,38 @@ async function trackedAmong(hidden: readonly DeniedFile[], { commands }: Line, s
   return tracked;
 }
 
-function noteOn(hidden: readonly DeniedFile[], { targets }: Line, root: string): string | undefined {
+function noteOn(hidden: readonly DeniedFile[], { commands, targets }: Line, root: string): string | undefined {
   const trees = targets.filter(isOpenEnded).map(({ path }) => path ?? root);
+  if (commands.some(isOpaque)) trees.push(root);
   const passed = hidden.filter(({ path }) => trees.some((tree) => isInside(path, tree)));
-  if (!passed[0]) return undefined;
-  const what = passed.length === 1 ? "1 path was" : `${passed.length} paths were`;
-  return `${what} hidden from this command, ${passed.length === 1 ? "by" : "the first by"} ${passed[0].rule.deny.source}.`;
+  const which = passed.length > 1 ? "the first is" : "it is";
+  return (
+    passed[0] &&
+    `This command could not see ${counted(passed.length, "path")}: ${which} covered by ${passed[0].rule.deny.source}.`
+  );
 }
 
-export function createLineGuard(scene: Scene): LineGuard {
+/** Stops a line that names no denied file, and could show one that nothing will hide. */
+export async function lineRefusal(line: Line, scene: Scene): Promise<string | undefined> {
   const { root, rules } = scene;
+  const refusal = await historyRefusal(line.commands, line.targets, scene);
+  if (refusal || !reliesOnHiding(line)) return refusal;
+  if (!line.isConfined) return exposureRefusal(line.targets, { rules, why: "no sandbox hides it" }, scene);
+  const recalled = await findHiding(rules, reachOf(line, root), { mayRecall: true });
+  const hiding = recalled.unhidden.length === 0 ? recalled : await findHiding(rules, reachOf(line, root));
+  return unhiddenRefusal(line, hiding, scene);
+}
+
+/** What to hide from a line, at the moment that it runs. */
+export async function coverFor(line: Line, scene: Scene): Promise<Cover> {
+  if (!line.isConfined) return { hidden: [] };
   // Searching a large tree for every `cat` would cost more than the command. A line that names all it reads is safe
-  // by those names, so the walk's last search will do for it. Any other gets a new one before it runs.
-  let lastSearch: Promise<Hiding> | undefined;
-
-  function hidingFor(line: Line, { fresh }: { fresh: boolean }): Promise<Hiding> {
-    const reach = reachOf(line, root);
-    if (reach === "everywhere" || reach.trees.length > 1) return findHiding(rules, reach);
-    if (fresh || !lastSearch) lastSearch = findHiding(rules, reach);
-    return lastSearch;
-  }
-
-  return {
-    async refusal(line) {
-      const refusal = await historyRefusal(line.commands, line.targets, scene);
-      if (refusal || !reliesOnHiding(line)) return refusal;
-      if (!line.isConfined) return exposureRefusal(line.targets, { rules, why: "no sandbox hides it" }, scene);
-      return unhiddenRefusal(line, await hidingFor(line, { fresh: false }), scene);
-    },
-
-    async cover(line) {
-      if (!line.isConfined) return { hidden: [] };
-      const relies = reliesOnHiding(line);
-      const hiding = await hidingFor(line, { fresh: relies });
-      const tracked = await trackedAmong(hiding.hidden, line, scene);
-      if (!relies) return { hidden: hiding.hidden.filter((file) => !tracked.includes(file)) };
-      const notes = [
-        noteOn(hiding.hidden, line, root),
-        tracked.length > 0 && "Git takes a hidden file for a changed one.",
-      ];
-      const note = notes.filter(Boolean).join(" ") || undefined;
-      return { hidden: hiding.hidden, note, refusal: await unhiddenRefusal(line, hiding, scene) };
-    },
-  };
+  // by those names, so the last search will do for it. Any other gets a new one.
+  const relies = reliesOnHiding(line);
+  const hiding = await findHiding(scene.rules, reachOf(line, scene.root), { mayRecall: !relies });
+  const tracked = await trackedAmong(hiding.hidden, line, scene);
+  if (!relies) return { hidden: hiding.hidden.filter((file) => !tracked.includes(file)) };
+  const notes = [noteOn(hiding.hidden, line, scene.root), tracked.length > 0 && "To git a hidden file looks changed."];
+  const note = notes.filter(Boolean).join(" ") || undefined;
+  return { hidden: hiding.hidden, note, refusal: await unhiddenRefusal(line, hiding, scene) };
 }

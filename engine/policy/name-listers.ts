@@ -1,4 +1,4 @@
-import type { PathOperand, ShellWord, SimpleCommand } from "../shell/analysis.ts";
+import type { PathOperand, Pipeline, ShellWord, SimpleCommand } from "../shell/analysis.ts";
 import { type OptionSyntax, optionSyntax, parseOptions } from "../shell/options.ts";
 import { mayBeOption, pathOperand, spellingOf } from "../shell/words.ts";
 
@@ -91,7 +91,7 @@ function isLineFilter({ program, words, paths }: SimpleCommand): boolean {
 }
 
 /** The trees that hold every path that `pipeline` can print, when it prints nothing but paths. */
-export function listedTrees(pipeline: readonly SimpleCommand[]): readonly PathOperand[] | undefined {
+function printedTrees(pipeline: Pipeline): readonly PathOperand[] | undefined {
   const [first, ...filters] = pipeline;
   if (!first || !pipeline.every(keepsItsStreams) || !filters.every(isLineFilter)) return undefined;
   const trees = LISTERS.get(first.program ?? "")?.(first.words.slice(1), first);
@@ -99,4 +99,16 @@ export function listedTrees(pipeline: readonly SimpleCommand[]): readonly PathOp
   const isPlain = (tree: PathOperand) =>
     tree.kind !== "data" && !(tree.kind === "literal" ? /[\s"'\\*?[]/.test(tree.path) : /[\s"'\\]/.test(tree.pattern));
   return trees?.every(isPlain) ? trees : undefined;
+}
+
+/** The trees that hold every path that a data operand can be, when it comes from a listing made in the same folder. */
+export function listedTrees(
+  operand: PathOperand,
+  { folders, parent }: SimpleCommand,
+): readonly PathOperand[] | undefined {
+  if (operand.kind !== "data") return undefined;
+  const isFound = parent?.program === "find" && /^(\{\}|'\{\}'|"\{\}")$/.test(operand.text);
+  const lister = isFound ? parent : operand.namedBy?.[0];
+  if (!lister || String(lister.folders) !== String(folders)) return undefined;
+  return isFound ? treesOf(lister) : printedTrees(operand.namedBy ?? []);
 }

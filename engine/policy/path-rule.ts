@@ -69,6 +69,10 @@ function wholeFolderRule(deny: ReadDeny, bases: readonly string[]): PathRule {
   };
 }
 
+function opensBraces(segment: string): boolean {
+  return /\{[^}]*$/.test(segment);
+}
+
 function patternRule(deny: ReadDeny, bases: readonly string[], segments: readonly string[]): PathRule {
   const matches = compileRelative(segments.join("/"), deny.ignoreCase);
   const exemptions = (deny.except ?? []).map((glob) => compileRelative(glob, deny.ignoreCase));
@@ -76,11 +80,15 @@ function patternRule(deny: ReadDeny, bases: readonly string[], segments: readonl
     matches(relative, name) && !exemptions.some((exempts) => exempts(relative, name));
 
   // From a `**`, or from braces that hold a slash, on, the depth of a match is not known.
-  const openFrom = segments.findIndex((segment) => segment.includes("**") || /\{[^}]*$/.test(segment));
+  const openFrom = segments.findIndex((segment) => segment.includes("**") || opensBraces(segment));
   const deep = openFrom >= 0;
   const steps = segments.slice(0, deep ? openFrom : -1).map((segment) => compileRelative(segment, deny.ignoreCase));
   const leadsOn = (relative: string) =>
     (deep && steps.length === 0) || relative.split("/").every((name, depth) => steps[depth]?.(name, name) ?? deep);
+
+  // Most entries of a tree are ruled out by their name alone.
+  const last = segments.at(-1) ?? "*";
+  const mayEnd = segments.some(opensBraces) ? () => true : compileRelative(last, deny.ignoreCase);
 
   const belowABase = (path: string, test: (relative: string) => boolean) =>
     bases.some((base) => {
@@ -92,7 +100,7 @@ function patternRule(deny: ReadDeny, bases: readonly string[], segments: readonl
     deny,
     bases,
     deep,
-    names: (path, name) => belowABase(path, (relative) => isNamed(relative, name)),
+    names: (path, name) => mayEnd(name, name) && belowABase(path, (relative) => isNamed(relative, name)),
     covers: (path) =>
       belowABase(path, (relative) => {
         let prefix = "";

@@ -82,9 +82,7 @@ function namedTargets(operand: PathOperand, manner: Manner, folders: string[] | 
 function operandTargets(operand: PathOperand, command: SimpleCommand, at: Scene): Target[] {
   const { text, reads, recursive, followsLinks, trackedOnly } = operand;
   const folders = foldersOf(command, at);
-  const pipeline = (operand as { namedBy?: readonly SimpleCommand[] }).namedBy;
-  const sameFolders = pipeline?.[0] && String(pipeline[0].folders) === String(command.folders);
-  const trees = pipeline && sameFolders ? listedTrees(pipeline) : undefined;
+  const trees = listedTrees(operand, command);
   if (!trees || !folders) {
     return namedTargets(operand, { text, reads, recursive, followsLinks, trackedOnly, command }, folders, at);
   }

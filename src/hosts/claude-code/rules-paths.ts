@@ -15,7 +15,9 @@ export type Folders = {
 
 type Place = { readonly base: string; readonly pattern: string };
 
-function placesOf(content: string, layer: Layer, { root, home, additional }: Folders): Place[] {
+function placesOf(written: string, layer: Layer, { root, home, additional }: Folders): Place[] {
+  // As in `.gitignore`, braces are plain characters.
+  const content = written.replace(/\\.|[{}]/gs, (found) => (found.length === 1 ? `\\${found}` : found));
   if (content.startsWith("//")) return [{ base: "/", pattern: content.slice(2) }];
   if (/^~(\/|$)/.test(content)) return home === undefined ? [] : [{ base: home, pattern: content.slice(2) }];
   if (content.startsWith("/")) return [{ base: layer.anchor, pattern: content.slice(1) }];

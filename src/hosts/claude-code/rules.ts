@@ -3,6 +3,7 @@ import { findDenied } from "../../../engine/policy/denied-files.ts";
 import type { Access, HostRules, Read } from "../../../engine/policy/host-rules.ts";
 import { compileRules } from "../../../engine/policy/path-rule.ts";
 import { expandHome } from "../../../engine/policy/real-path.ts";
+import { isOpaque } from "../../../engine/policy/targets.ts";
 import type { SimpleCommand } from "../../../engine/shell/analysis.ts";
 import { named } from "../../../engine/shell/words.ts";
 import type { FileOp } from "../../../engine/walk/world.ts";
@@ -116,9 +117,13 @@ async function toolRefusal({ op, reads }: Access & { kind: "fileOp" }, policy: P
 }
 
 function isReadAllowed({ path, command }: Read, policy: Policy): boolean {
-  if (skipsPrompts(policy) || (command && isAllowed(command, policy))) return true;
-  const rules = policy.allows.filter(({ tool, layer }) => tool === "Read" && layer.mayAllow());
-  if (rules.some(({ content }) => content === undefined)) return true;
+  if (skipsPrompts(policy)) return true;
+  // Under a rule for one command Claude Code still checks the operands, but not the paths inside a program's code.
+  if (command && path === undefined && (command.code || isOpaque(command)) && isAllowed(command, policy)) return true;
+  const honoured = policy.allows.filter(({ layer }) => layer.mayAllow());
+  const wholeTools = honoured.filter(({ content }) => content === undefined).map(({ tool }) => tool);
+  if (wholeTools.includes("Read") || (command && wholeTools.includes("Bash"))) return true;
+  const rules = honoured.filter(({ tool }) => tool === "Read");
   const allowed = compileRules(pathRulesOf(rules, { ...policy.folders, additional: [] }));
   return path !== undefined && allowed.some(({ covers }) => covers(path));
 }
@@ -135,7 +140,7 @@ function outsideRefusal(reads: readonly Read[], policy: Policy): string | undefi
     return `${describeLeaving(leaving[0])}, which permissions.blockReadsOutsideWorkingDirectories in ${block.file} refuses`;
   }
   const unallowed = leaving.find((read) => !isReadAllowed(read, policy));
-  const unless = "permissions.additionalDirectories or an allow rule covers it";
+  const unless = "permissions.additionalDirectories or a Read rule in permissions.allow covers it";
   return unallowed && `${describeLeaving(unallowed)}, and Claude Code asks first unless ${unless}`;
 }
 

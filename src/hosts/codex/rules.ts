@@ -1,7 +1,8 @@
 import { isAbsolute, join } from "node:path";
+import { findOwnProgram } from "../../../engine/exec/environment.ts";
 import { absoluteEntries, findProgram } from "../../../engine/exec/locations.ts";
 import type { Access, HostRules } from "../../../engine/policy/host-rules.ts";
-import { isInside, realPath } from "../../../engine/policy/real-path.ts";
+import { isInside } from "../../../engine/policy/real-path.ts";
 import type { SimpleCommand } from "../../../engine/shell/analysis.ts";
 import { named } from "../../../engine/shell/words.ts";
 import type { RulesContext } from "../rules.ts";
@@ -16,9 +17,8 @@ type Policy = Confinement & { readonly files: readonly RuleFile[] };
 function findCodex({ root, env, meta }: Required<RulesContext>): string | undefined {
   const running = valueAt(meta, "codex/sandbox-launcher", "codexExecutable");
   if (typeof running === "string" && isAbsolute(running)) return running;
-  const isHome = env.HOME !== undefined && isInside(realPath(env.HOME), root);
-  const folders = absoluteEntries(env.PATH).filter((folder) => isHome || !isInside(realPath(folder), root));
-  return findProgram("codex", folders);
+  const found = findProgram("codex", absoluteEntries(env.PATH));
+  return found && isInside(found, root) ? findOwnProgram("codex", env) : found;
 }
 
 async function matchesOf(argvs: readonly string[][], { files }: Policy): Promise<Match[]> {
