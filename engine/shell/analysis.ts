@@ -39,7 +39,10 @@ export type DataPiece = {
   readonly namedBy?: Pipeline;
 };
 
-/** The stages of a pipeline of simple commands, when a value is a word or a line of its output and nothing else. */
+/**
+ * The stages of a pipeline of simple commands, when a value is a word or a line of its output and nothing else. It is
+ * empty for the `{}` of `find -exec`, which the parent names.
+ */
 export type Pipeline = readonly SimpleCommand[];
 
 /**

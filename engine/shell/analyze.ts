@@ -1,5 +1,5 @@
 import type { Analysis, AnalyzeOptions } from "./analysis.ts";
-import { LimitError, type Line, openLine, stop } from "./syntax/line.ts";
+import { LimitError, type Line, openLine, placeIn, stop } from "./syntax/line.ts";
 import { walkSource } from "./syntax/statements.ts";
 import { opaque } from "./verdict.ts";
 
@@ -7,7 +7,7 @@ import { opaque } from "./verdict.ts";
 export function analyzeCommand(command: string, options: AnalyzeOptions = {}): Analysis {
   const line = openLine(options);
   try {
-    walkSource(line, command, { depth: 0, boundText: options.boundText });
+    walkSource(line, placeIn(command, { depth: 0, boundText: options.boundText }));
   } catch (error) {
     if (!(error instanceof LimitError || error instanceof RangeError)) throw error;
     line.isParsed = false;
@@ -19,10 +19,8 @@ export function analyzeCommand(command: string, options: AnalyzeOptions = {}): A
 function conclude({ fault, commands, isParsed, isComplete }: Line): Analysis {
   const isAllowed = commands.some((command) => command.allowedBy);
   const harmless = isAllowed ? "every part of it reads, or is allowed by your settings" : "every part of it only reads";
-  const analysis = { effect: fault.effect, reason: fault.reason ?? harmless, commands, isParsed, isComplete };
-  if (fault.entry === undefined) return analysis;
-  return {
-    ...analysis,
-    allowWith: { setting: fault.runsScript ? "allowScripts" : "readOnlyHeads", program: fault.entry },
-  };
+  const { effect, reason = harmless, entry, runsScript } = fault;
+  if (entry === undefined) return { effect, reason, commands, isParsed, isComplete };
+  const setting = runsScript ? "allowScripts" : "readOnlyHeads";
+  return { effect, reason, allowWith: { setting, program: entry }, commands, isParsed, isComplete };
 }

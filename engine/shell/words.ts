@@ -121,6 +121,7 @@ const NAME_LIMIT = 60;
 
 /** A word as it stands in a reason: in backticks, on one line, and short. */
 export function named(text: string): string {
+  if (text.length <= NAME_LIMIT && /^[ -~]*$/.test(text)) return `\`${text}\``;
   const line = text.slice(0, 2 * NAME_LIMIT + 2).replace(/[\s\p{Cc}]+/gu, " ");
   if (line.length <= NAME_LIMIT) return `\`${line}\``;
   return `\`${[...line].slice(0, NAME_LIMIT).join("")}…\``;

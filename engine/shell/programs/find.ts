@@ -98,7 +98,7 @@ function launchOf(
 ): Launch {
   const inFolder = how.primary.endsWith("dir");
   const isSafe = !inFolder && how.starts.every((start) => !mayBeOption(start) && knownPrefix(start) !== "-");
-  const found = dataWord("{}", isSafe ? "path" : "any");
+  const found = dataWord("{}", isSafe ? "path" : "any", inFolder ? undefined : []);
   const filled = words.map((word) =>
     word.value === "{}" ? { ...found, isMany: how.isBatch } : replaceMark(word, "{}", found),
   );

@@ -19,7 +19,7 @@ const HARMLESS_SETTING =
 
 function judgeGit(call: Call): Verdict {
   const parsed = parseOptions(call.args, GLOBAL_OPTIONS());
-  const verdict = judgeRow(GIT_VERBS, { ...call, args: parsed.operands });
+  const verdict = judgeRow(GIT_VERBS, { name: call.name, args: parsed.operands });
   const unknown = parsed.options.find(({ name, value, isKnown }) => !isKnown || (name === "--exec-path" && value));
   if (unknown) return stronger(unknownOption("git", unknown.name), verdict);
   const setting = optionValues(parsed, "-c").find((word) => !HARMLESS_SETTING.test(word.value ?? ""));

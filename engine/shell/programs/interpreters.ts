@@ -31,7 +31,7 @@ export const INTERPRETERS: Table = {
 
 function runsScript(call: Call, script: ShellWord | undefined): Verdict {
   if (script?.value === undefined) return unproven(`the script that ${named(call.name)} runs is not known`);
-  return { ...runsCode({ ...call, name: `${call.name} ${script.value}` }), scriptPath: script.value };
+  return { scriptPath: script.value, ...runsCode({ name: `${call.name} ${script.value}`, args: call.args }) };
 }
 
 /** Vets code that is given on the command line or in a heredoc. */

@@ -10,7 +10,7 @@ import { GIT } from "./git.ts";
 import { INTERPRETERS } from "./interpreters.ts";
 import { JAVASCRIPT_PACKAGES } from "./javascript-packages.ts";
 import { NETWORK_TOOLS } from "./network-tools.ts";
-import { indexTable, judgeRow, runsCode, type Table } from "./reader.ts";
+import { fixingOption, indexTable, judgeRow, runsCode, type Table } from "./reader.ts";
 import { SEARCH_TOOLS } from "./search-tools.ts";
 import { SHELLS } from "./shells.ts";
 import { STOPPERS } from "./stoppers.ts";
@@ -55,9 +55,8 @@ export function judgeProgram(call: Call): Verdict {
   if (asksVersion(call)) return READS;
   const row = ROWS.get(name) ?? ROWS.get(name.replace(/^(python|pip)3\.\d+$/, "$13"));
   if (row) return withoutLeaks(judgeRow(row, call), call);
-  const verdict = runsCode(call);
-  if (verdict.effect === "write" || name.includes("/")) return verdict;
-  return { ...unproven(`${named(name)} is not a known read-only program`), entry: name };
+  if (name.includes("/") || fixingOption(call)) return runsCode(call);
+  return { effect: "script", reason: `${named(name)} is not a known read-only program`, entry: name };
 }
 
 /** A request can carry out whatever its arguments hold, so they must be the plan's own text. */

@@ -5,6 +5,7 @@ import {
   type Judge,
   mayBecomeOption,
   READS,
+  stronger,
   unknownOption,
   unproven,
   type Verdict,
@@ -97,14 +98,17 @@ export function judgeRow(row: Reader | Judge, call: Call): Verdict {
   const verb = hasVerbs(row) ? judgeVerb(row, parsed, call) : undefined;
   const fault = optionFault(row, parsed, call.name);
   const checked = row.check?.(parsed, call) ?? READS;
-  const stopped = [fault, checked, verb].filter((verdict) => verdict && verdict.effect !== "read");
-  const worst = stopped.find((verdict) => verdict?.effect === "write") ?? stopped[0];
-  if (worst) return { ...worst, code: checked.code ?? verb?.code, launches: checked.launches };
-  const paths = [
-    ...optionPaths(compiled, parsed),
-    ...(checked.paths ?? verb?.paths ?? operandPaths(row, parsed, call)),
-  ];
-  return { network: row.network, ...verb, ...checked, paths };
+  const worst = stronger(stronger(fault ?? READS, checked), verb ?? READS);
+  const code = checked.code ?? verb?.code;
+  if (worst.effect !== "read") return code ? { ...worst, code } : worst;
+  const paths = checked.paths ?? verb?.paths ?? operandPaths(row, parsed, call);
+  return {
+    effect: "read",
+    paths: row.files || row.lists ? optionPaths(compiled, parsed).concat(paths) : paths,
+    code,
+    network: checked.network ?? verb?.network ?? row.network,
+    readsHistory: checked.readsHistory ?? verb?.readsHistory,
+  };
 }
 
 function optionFault(row: Reader, parsed: ParsedArguments, name: string): Verdict | undefined {
@@ -138,21 +142,26 @@ function judgeVerb(row: Reader, parsed: ParsedArguments, call: Call): Verdict {
   if (verb.value === undefined) return unproven(`the verb of ${named(call.name)}, ${named(verb.text)}, is computed`);
   const name = `${call.name} ${verb.value}`;
   const verbRow = compile(row).verbs.get(verb.value);
-  if (verbRow) return judgeRow(verbRow, { ...call, name, args });
-  if (isListed(row.writeVerbs, verb.value)) return { ...writes(`${named(name)} makes changes`), entry: name };
-  if (isListed(row.scriptVerbs, verb.value) || isListed(row.scriptVerbs, "*")) return runsCode({ ...call, name, args });
-  return { ...unproven(`${named(name)} is not a known read-only command`), entry: name };
+  if (verbRow) return judgeRow(verbRow, { name, args });
+  if (isListed(row.writeVerbs, verb.value))
+    return { effect: "write", reason: `${named(name)} makes changes`, entry: name };
+  if (isListed(row.scriptVerbs, verb.value) || isListed(row.scriptVerbs, "*")) return runsCode({ name, args });
+  return { effect: "script", reason: `${named(name)} is not a known read-only command`, entry: name };
 }
 
 const FIXING_OPTION = /^--(?:fix|write|in-place|apply|update-?[sS]napshots?)(?:=|$)/;
 
+export function fixingOption({ args }: Call): ShellWord | undefined {
+  return args.find((word) => FIXING_OPTION.test(word.value ?? ""));
+}
+
 /** A task runner, a test runner or a linter. It writes when it is told to mend files. */
 export function runsCode({ name, args }: Call): Verdict {
-  const fixing = args.find((word) => FIXING_OPTION.test(word.value ?? ""));
+  const fixing = fixingOption({ name, args });
   if (fixing) return writes(`${named(`${name} ${fixing.value}`)} rewrites files`);
   const task = / run(?:-script)?$/.test(name) ? args[0]?.value : undefined;
   const entry = task === undefined ? name : `${name} ${task}`;
-  return { ...unproven(`${named(entry)} runs the project's own code`), entry, runsScript: true };
+  return { effect: "script", reason: `${named(entry)} runs code that is not examined`, entry, runsScript: true };
 }
 
 const cells = new Map<string, ReadonlySet<string>>();

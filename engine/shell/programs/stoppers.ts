@@ -38,7 +38,7 @@ export const STOPPERS: Table = {
 };
 
 function changes(what: string) {
-  return ({ name }: Call): Verdict => ({ ...writes(`${named(name)} ${what}`), entry: name });
+  return ({ name }: Call): Verdict => ({ effect: "write", reason: `${named(name)} ${what}`, entry: name });
 }
 
 /** Runs project code, and plainly writes when one of its first `within` arguments matches. */

@@ -7,7 +7,7 @@ import { named, spellingOf } from "../words.ts";
 import { walkArithmetic } from "./arithmetic.ts";
 import { expandBraces } from "./braces.ts";
 import { type Atom, toFields, toValue, unknown } from "./fields.ts";
-import { ALL_BOUND, deeper, holdsBoundText, LimitError, type Line, type Place, spend, stop } from "./line.ts";
+import { ALL_BOUND, deeper, holdsBoundText, LimitError, type Line, type Place, placeIn, spend, stop } from "./line.ts";
 import { allArguments, expandParameter, expandVariable } from "./parameters.ts";
 import { inSubshell, refuseSyntax, walkScript } from "./statements.ts";
 
@@ -21,13 +21,15 @@ export type Expansion = {
 };
 
 const PLAIN = /^[^\\~{[*?$`'"(]*$/;
+const QUOTED = /^(?:'[^']*'|"(?:[^"$`\\]|\\[^"$`\\\n])*")$/;
 const MAX_BRACE_WORDS = 1024;
 
 /** The arguments that a word of a command becomes. */
 export function expandWord(line: Line, word: Word, place: Place): ShellWord[] {
   const expansion = begin(line, word, { place, splits: true });
   const { text } = word;
-  if (PLAIN.test(text)) return [finish(expansion, { text, value: text })];
+  const value = PLAIN.test(text) ? text : QUOTED.test(text) ? text.slice(1, -1) : undefined;
+  if (value !== undefined) return [expansion.isBound ? { text, value, isBound: true } : { text, value }];
   const passedOn = text === '"$@"' ? allArguments(line) : undefined;
   if (passedOn) return passedOn;
   const parts = partsOf(word);
@@ -114,7 +116,9 @@ function braceChoices(expansion: Expansion, parts: readonly WordPart[]): Atom[][
 }
 
 export function atomsOf(expansion: Expansion, parts: readonly WordPart[], isQuoted: boolean): Atom[] {
-  return parts.flatMap((part) => partAtoms(expansion, part, isQuoted));
+  const atoms: Atom[] = [];
+  for (const part of parts) atoms.push(...partAtoms(expansion, part, isQuoted));
+  return atoms;
 }
 
 function partAtoms(expansion: Expansion, part: WordPart, isQuoted: boolean): Atom[] {
@@ -176,13 +180,12 @@ type Substitution = Pick<WordPart, "text" | "pos" | "end"> & { readonly script: 
 export function substitute(line: Line, node: Substitution, outer: Place): DataPiece {
   const { script, text } = node;
   const own = script?.source;
-  const place: Place = {
-    source: own ?? outer.source,
+  const place = placeIn(own ?? outer.source, {
     boundText: own === undefined ? outer.boundText : holdsBoundText(outer, node) ? ALL_BOUND : undefined,
     depth: deeper(outer).depth,
     parent: outer.parent,
     isSubstituted: true,
-  };
+  });
   const count = line.commands.length;
   inSubshell(line, () => walkScript(line, script, place));
   const [only, other] = script?.commands ?? [];

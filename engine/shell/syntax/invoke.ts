@@ -96,7 +96,7 @@ function followCode(line: Line, launch: Extract<Launch, { kind: "code" }>, place
   }
   if (!launch.inSameShell) line.state = { ...line.state, variables: new Map(), positional: launch.args };
   const input = code === place.input ? undefined : place.input;
-  return walkSource(line, code.value, { ...place, input, boundText: code.isBound ? ALL_BOUND : undefined });
+  return walkSource(line, { ...place, source: code.value, input, boundText: code.isBound ? ALL_BOUND : undefined });
 }
 
 /** What a literal `echo`, `printf` or `cat <<EOF` sends down a pipe. */

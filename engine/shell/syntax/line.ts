@@ -70,6 +70,25 @@ export function spend(line: Line, work: number): void {
   if (line.work > most) throw new LimitError(`the command expands to more than ${most} words`);
 }
 
+/** Every place begins here with all its fields, since copies of objects of one shape are many times faster. */
+export function placeIn(source: string, from: Pick<Place, "depth" | "boundText" | "parent" | "isSubstituted">): Place {
+  return {
+    source,
+    depth: from.depth,
+    boundText: from.boundText,
+    parent: from.parent,
+    isSubstituted: from.isSubstituted,
+    follows: undefined,
+    pipedFrom: undefined,
+    isPiped: undefined,
+    outerRedirects: undefined,
+    input: undefined,
+    isFed: undefined,
+    fedBy: undefined,
+    isInLoop: undefined,
+  };
+}
+
 export function deeper(place: Place): Place {
   if (place.depth >= MAX_DEPTH) throw new LimitError(`the command is nested more than ${MAX_DEPTH} levels deep`);
   return { ...place, depth: place.depth + 1 };

@@ -78,9 +78,17 @@ type Details = Pick<SimpleCommand, "source" | "words" | "paths"> & Partial<Simpl
 
 export function record(line: Line, place: Place, details: Details): SimpleCommand {
   const command: SimpleCommand = {
-    effect: "read",
-    assignments: [],
-    redirects: [],
+    source: details.source,
+    words: details.words,
+    program: details.program,
+    assignments: details.assignments ?? [],
+    redirects: details.redirects ?? [],
+    effect: details.effect ?? "read",
+    paths: details.paths,
+    code: details.code,
+    network: details.network,
+    readsHistory: details.readsHistory,
+    allowedBy: details.allowedBy,
     folders: line.state.folders,
     input: place.input,
     parent: place.parent,
@@ -89,7 +97,6 @@ export function record(line: Line, place: Place, details: Details): SimpleComman
     isPiped: place.isPiped,
     outerRedirects: place.outerRedirects,
     isSubstituted: place.isSubstituted,
-    ...details,
   };
   line.commands.push(command);
   return command;

@@ -20,7 +20,8 @@ import { walkCommand, walkRedirected } from "./simple-command.ts";
 import { eitherWay, join, type Outcome, type State, settle } from "./state.ts";
 import { walkTest } from "./test-expression.ts";
 
-export function walkSource(line: Line, source: string, place: Omit<Place, "source">): Outcome {
+export function walkSource(line: Line, place: Place): Outcome {
+  const { source } = place;
   const longest = line.options.maxLength ?? PLAN_LIMITS.operationText;
   if (source.length > longest) {
     throw new LimitError(`the command is longer than ${longest} characters`);
@@ -28,7 +29,7 @@ export function walkSource(line: Line, source: string, place: Omit<Place, "sourc
   // Bash drops NUL and marks quoting with the other two, so the parser would not see what bash sees.
   if (/[\0\x01\x7f]/.test(source)) refuseSyntax(line, "it holds a control character");
   spend(line, source.length >> 4);
-  return walkScript(line, parse(source), { ...place, source });
+  return walkScript(line, parse(source), place);
 }
 
 /** The parser recovers from errors, and each nested script keeps its own. */
