@@ -80,6 +80,7 @@ export function shellSpec(site: Site, { bash, backend, needs, overlays }: SpecOp
     launch: () =>
       backend.launch({
         hidden: resolveHidden(hidden),
+        hidesQuietly: !needs.isForeign,
         network: needs.network,
         sockets: needs.logins.some((login) => SOCKET_LOGINS.includes(login)),
         overlays,

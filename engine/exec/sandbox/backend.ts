@@ -7,6 +7,8 @@ export type Hidden = { readonly path: string; readonly isFolder: boolean };
 /** What a sandbox allows beyond reading the machine and writing to its scratch folder. */
 export type Confinement = {
   readonly hidden: readonly Hidden[];
+  /** Where the backend can, a hidden file reads as empty rather than failing, so a search over it keeps its exit code. */
+  readonly hidesQuietly?: boolean;
   readonly network: boolean;
   /** Whether the machine's Unix sockets can be reached. */
   readonly sockets: boolean;

@@ -21,12 +21,13 @@ const ISOLATION = [
   ...["--cap-drop", "ALL"],
 ];
 
-function hide({ path, isFolder }: Hidden): string[] {
-  // A search passes over an empty folder and over a device. Opening the device fails, since its mount allows none.
-  return isFolder ? ["--tmpfs", path, "--remount-ro", path] : ["--ro-bind", "/dev/null", path];
+function hide({ path, isFolder }: Hidden, quietly = false): string[] {
+  if (isFolder) return ["--tmpfs", path, "--remount-ro", path];
+  // A read-only mount allows no devices, so opening the file then fails.
+  return [quietly ? "--dev-bind" : "--ro-bind", "/dev/null", path];
 }
 
-function mounts({ hidden, overlays, writes }: Confinement, overlayArgs: readonly string[]): string[] {
+function mounts({ hidden, hidesQuietly, overlays, writes }: Confinement, overlayArgs: readonly string[]): string[] {
   return [
     ...["--ro-bind", "/", "/", "--dev", "/dev"],
     ...(overlays || writes ? ["--tmpfs", "/dev/shm"] : ["--ro-bind-try", "/dev/shm", "/dev/shm"]),
@@ -34,7 +35,7 @@ function mounts({ hidden, overlays, writes }: Confinement, overlayArgs: readonly
     ...overlayArgs,
     ...(writes?.allow ?? []).flatMap((path) => ["--bind", path, path]),
     ...(writes?.except ?? []).flatMap((path) => ["--ro-bind", path, path]),
-    ...hidden.flatMap(hide),
+    ...hidden.flatMap((path) => hide(path, hidesQuietly)),
     ...["--remount-ro", "/dev"],
   ];
 }

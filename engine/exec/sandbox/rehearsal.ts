@@ -20,7 +20,7 @@ export function rehearsalNotes(exit: number): string[] {
   const rehearsed = "Rehearsed in a throwaway overlay of the project: whatever it wrote is gone.";
   const limits =
     "The rehearsal had no network and no Unix sockets, and could write only to the project, temp and cache " +
-    "folders. That may be why it failed.";
+    "folders. If the failure is about one of these, run the command for real.";
   return exit === 0 ? [rehearsed] : [rehearsed, limits];
 }
 

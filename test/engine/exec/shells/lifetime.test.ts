@@ -4,9 +4,9 @@ import { chmodSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { buildSync } from "esbuild";
 import { describe, expect, it } from "vitest";
-import { makeFolder } from "../../support/folders.ts";
-import { lacksOverlay, lacksSandbox, MODES, processesWith, uniqueSeconds } from "../../support/shells.ts";
-import { snapshot } from "../../support/snapshot.ts";
+import { makeFolder } from "../../../support/folders.ts";
+import { lacksOverlay, lacksSandbox, MODES, processesWith, uniqueSeconds } from "../../../support/shells.ts";
+import { snapshot } from "../../../support/snapshot.ts";
 
 function openFolder(files) {
   const folder = makeFolder(files);

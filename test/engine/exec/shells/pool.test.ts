@@ -2,10 +2,10 @@ import { mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { createCapture } from "../../../engine/exec/pool/capture.ts";
-import { WALK_LIMITS } from "../../../engine/limits.ts";
-import { makeFolder, writeFiles } from "../../support/folders.ts";
-import { MODES, processesWith, requestFor, runAsRead, shells, uniqueSeconds } from "../../support/shells.ts";
+import { createCapture } from "../../../../engine/exec/pool/capture.ts";
+import { WALK_LIMITS } from "../../../../engine/limits.ts";
+import { makeFolder, writeFiles } from "../../../support/folders.ts";
+import { MODES, processesWith, requestFor, runAsRead, shells, uniqueSeconds } from "../../../support/shells.ts";
 
 describe.each(MODES)("a shell with the sandbox %s", (mode) => {
   const sh = (command, options) => runAsRead(command, { mode, ...options });

@@ -2,9 +2,9 @@ import { execFileSync } from "node:child_process";
 import { appendFileSync, chmodSync, existsSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { git, makeFolder, makeRepo, writeFiles } from "../../support/folders.ts";
-import { MODES, requestFor, run, shells } from "../../support/shells.ts";
-import { snapshot } from "../../support/snapshot.ts";
+import { git, makeFolder, makeRepo, writeFiles } from "../../../support/folders.ts";
+import { MODES, requestFor, run, shells } from "../../../support/shells.ts";
+import { snapshot } from "../../../support/snapshot.ts";
 
 const GIT = execFileSync("bash", ["-c", "type -P git"], { encoding: "utf8" }).trim();
 

@@ -4,14 +4,14 @@ import { chmodSync, chownSync, readdirSync, renameSync, symlinkSync } from "node
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { describe, expect, it, onTestFinished } from "vitest";
-import { findBackend } from "../../../engine/exec/sandbox/find-backend.ts";
-import { isFullRoot } from "../../../engine/exec/sandbox/root-identity.ts";
-import { seatbeltProfile } from "../../../engine/exec/sandbox/seatbelt.ts";
-import { spawnUnder } from "../../../engine/exec/sandbox/spawn-under.ts";
-import { makeFolder, writeFiles } from "../../support/folders.ts";
-import { lacks } from "../../support/programs.ts";
-import { lacksSandbox, requestFor, run, runAsRead, shells, uniqueSeconds } from "../../support/shells.ts";
-import { snapshot } from "../../support/snapshot.ts";
+import { findBackend } from "../../../../engine/exec/sandbox/find-backend.ts";
+import { isFullRoot } from "../../../../engine/exec/sandbox/root-identity.ts";
+import { seatbeltProfile } from "../../../../engine/exec/sandbox/seatbelt.ts";
+import { spawnUnder } from "../../../../engine/exec/sandbox/spawn-under.ts";
+import { makeFolder, writeFiles } from "../../../support/folders.ts";
+import { lacks } from "../../../support/programs.ts";
+import { lacksSandbox, requestFor, run, runAsRead, shells, uniqueSeconds } from "../../../support/shells.ts";
+import { snapshot } from "../../../support/snapshot.ts";
 
 async function listen(address) {
   const server = createServer((socket) => socket.once("data", () => socket.end("HTTP/1.0 200 OK\r\n\r\nreached")));
@@ -61,7 +61,10 @@ describe.skipIf(lacksSandbox)("the sandbox", () => {
     symlinkSync("key", join(root, "link"));
     const hidden = ["link", "vault", "vault/deep/key", "absent"].map((name) => ({ path: join(root, name) }));
     expect(await runAsRead("cat key link vault/deep/key", { root, hidden })).toMatchObject({ exit: 1, stdout: "" });
-    expect((await runAsRead("grep -r secret .", { root, hidden })).stdout).toBe("./open:no secret\n");
+    const search = await runAsRead("grep -r secret .", { root, hidden });
+    expect(search.stdout).toBe("./open:no secret\n");
+    // Seatbelt can only refuse a file, which grep reports.
+    if (process.platform === "linux") expect(search).toMatchObject({ exit: 0, stderr: "" });
   });
 
   it("keeps hiding a file that an editor replaces, and one that appears later", async () => {

@@ -2,9 +2,9 @@ import { once } from "node:events";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { describe, expect, it, onTestFinished } from "vitest";
-import { makeFolder, writeFiles } from "../../support/folders.ts";
-import { lacksOverlay, processesWith, requestFor, run, shells, uniqueSeconds } from "../../support/shells.ts";
-import { snapshot } from "../../support/snapshot.ts";
+import { makeFolder, writeFiles } from "../../../support/folders.ts";
+import { lacksOverlay, processesWith, requestFor, run, shells, uniqueSeconds } from "../../../support/shells.ts";
+import { snapshot } from "../../../support/snapshot.ts";
 
 const BUILD = "set -e; echo built >out; rm old; rm -r dist; mkdir dist; cat out; ls";
 const project = (script = BUILD) => makeFolder({ "job.sh": script, old: "", "dist/stale": "" });
