@@ -24,7 +24,7 @@ export function nodeDepths(plan: Plan): Map<string, number> {
   return depths;
 }
 
-function lintReach(plan: Plan): Problem[] {
+export function lintReach(plan: Plan): Problem[] {
   const depths = nodeDepths(plan);
   const maxDepth = plan.maxDepth ?? PLAN_LIMITS.depth;
   return plan.nodes.flatMap(({ id }, index) => {

@@ -5,11 +5,17 @@ import { makeFolder } from "./folders.ts";
 export const CHECKOUT = join(import.meta.dirname, "../..");
 export const PREDEXEC = join(CHECKOUT, "dist/predexec.js");
 
+/** Extra certificates cost every Node start up to 100 ms, and the program needs none. */
+export function programEnv(env = {}) {
+  const { NODE_EXTRA_CA_CERTS: _, ...rest } = process.env;
+  return { ...rest, ...env };
+}
+
 /** Runs the built program to its end. `json` parses its stdout. */
 export function predexec(args, { cwd = makeFolder(), env = {}, input = "" } = {}) {
   const { status, stdout, stderr } = spawnSync(process.execPath, [PREDEXEC, ...args], {
     cwd,
-    env: { ...process.env, ...env },
+    env: programEnv(env),
     input,
     encoding: "utf8",
     maxBuffer: 2 ** 28,
@@ -18,7 +24,7 @@ export function predexec(args, { cwd = makeFolder(), env = {}, input = "" } = {}
 }
 
 export function startPredexec(args, { cwd = makeFolder(), env = {} } = {}) {
-  const child = spawn(process.execPath, [PREDEXEC, ...args], { cwd, env: { ...process.env, ...env } });
+  const child = spawn(process.execPath, [PREDEXEC, ...args], { cwd, env: programEnv(env) });
   let stdout = "";
   child.stdout.on("data", (chunk) => {
     stdout += chunk;

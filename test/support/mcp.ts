@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
-import { CHECKOUT } from "./cli.ts";
+import { CHECKOUT, programEnv } from "./cli.ts";
 
 /** The SDK's client, connected to the built server. */
 export async function connectMcp(cwd, { args = [], env = {} } = {}) {
@@ -10,7 +10,7 @@ export async function connectMcp(cwd, { args = [], env = {} } = {}) {
     command: process.execPath,
     args: [join(CHECKOUT, "dist/predexec-mcp.js"), ...args],
     cwd,
-    env: { ...process.env, ...env },
+    env: programEnv(env),
   });
   await client.connect(transport);
   const call = (input, options) => client.callTool({ name: "predexec", arguments: input }, undefined, options);

@@ -1,0 +1,166 @@
+import { git, writeFiles } from "../support/folders.ts";
+
+const scripts = { scripts: { test: "vitest run", lint: "biome check" } };
+
+function commit(root, files, message) {
+  writeFiles(root, files);
+  git(root, "add", "-A");
+  git(root, "commit", "-q", "-m", message);
+}
+
+function branched(root) {
+  git(root, "checkout", "-q", "-b", "feature");
+  commit(root, { "a.txt": "ours\n" }, "Change it on the branch");
+  git(root, "checkout", "-q", "main");
+  commit(root, { "a.txt": "theirs\n" }, "Change it on main");
+  git(root, "checkout", "-q", "feature");
+}
+
+function conflicted(root) {
+  branched(root);
+  try {
+    git(root, "merge", "main");
+  } catch {
+    // The conflict is the point.
+  }
+}
+
+const SOURCES = {
+  "src/parse.ts":
+    "import { lex } from './lex';\n\nexport async function parse(text: string) {\n  return lex(text);\n}\n",
+  "src/lex.ts":
+    "export const lex = (text) => text.split(' ');\nclass Lexer {\n  advance(by) {\n    this.at += by;\n  }\n}\n",
+  "app/models.py": "import requests\n\nclass Order:\n    def total(self):\n        return 42\n",
+  "src/lib.rs": "pub fn checksum(data: &[u8]) -> u32 {\n    7\n}\n",
+  "server.go": "package main\n\nfunc (s *Server) Listen(port int) error {\n\treturn nil\n}\n",
+  "util.c": "static int clamp(int x)\n{\n  return x;\n}\n",
+  "notes.md": "The function parse is described in parser_guide.\n",
+};
+const ONE_FILE = { "a.txt": "first\n" };
+
+/** For each shipped plan: a repository, and what the answer must hold. `plain` is a folder without git. */
+export const CASES = {
+  "find-tests": {
+    npm: {
+      files: { "package.json": scripts, "package-lock.json": "{}" },
+      answer: "npm\ntest command: npm test\nit runs: vitest run",
+    },
+    pnpm: { files: { "package.json": scripts, "pnpm-lock.yaml": "" }, answer: "pnpm test" },
+    yarn: { files: { "package.json": scripts, "yarn.lock": "" }, answer: "yarn test" },
+    bun: { files: { "package.json": scripts, "bun.lock": "" }, answer: "bun run test" },
+    "bun-binary-lock": { files: { "package.json": scripts, "bun.lockb": "" }, answer: "bun run test" },
+    "bun-runner": { files: { "package.json": {}, "bun.lock": "" }, answer: "command: bun test" },
+    declared: {
+      files: { "package.json": { ...scripts, packageManager: "pnpm@9.0.0" }, "yarn.lock": "" },
+      answer: "pnpm test",
+    },
+    uv: { files: { "pyproject.toml": "[tool.pytest.ini_options]\n", "uv.lock": "" }, answer: "uv run pytest" },
+    pytest: { files: { "requirements-dev.txt": "pytest==8\n" }, answer: "python -m pytest" },
+    django: { files: { "manage.py": "" }, answer: "manage.py test" },
+    python: { files: { "setup.py": "" }, answer: "unittest" },
+    cargo: {
+      files: { "Cargo.toml": "", "package.json": { scripts: { test: 'echo "Error: no test specified"' } } },
+      answer: "cargo test",
+    },
+    go: { files: { "go.mod": "", Makefile: "test:\n\tgo test -race ./...\n" }, answer: /go test \.\/\.\.\..*-race/s },
+    make: { files: { Makefile: "test := 1\nall:\n\ntest: all\n\t./run-suite\n" }, answer: /make test.*run-suite/s },
+    "make-check": { files: { Makefile: "check:\n\t./run-suite\n" }, answer: "make check" },
+    "make-without-tests": { files: { Makefile: "all:\n" }, answer: "No test command" },
+    nothing: { files: { "t/test_a.sh": "" }, answer: /No test command.*t\/test_a\.sh/s },
+  },
+  "show-definition": {
+    typescript: { files: SOURCES, args: { name: "parse" }, answer: "return lex(text)" },
+    constant: { files: SOURCES, args: { name: "lex" }, answer: "text.split" },
+    method: { files: SOURCES, args: { name: "advance" }, answer: "this.at += by" },
+    python: { files: SOURCES, args: { name: "total" }, answer: "return 42" },
+    rust: { files: SOURCES, args: { name: "checksum" }, answer: "    7" },
+    go: { files: SOURCES, args: { name: "Listen" }, answer: "return nil" },
+    c: { files: SOURCES, args: { name: "clamp" }, answer: "return x" },
+    mentioned: { files: SOURCES, args: { name: "parser_guide" }, answer: /No definition.*notes\.md:1/s },
+  },
+  "find-usages": {
+    few: { files: SOURCES, args: { name: "lex" }, answer: /src\/lex\.ts:1:.*src\/parse\.ts:4:/s },
+    many: { files: { "a.py": "go()\n".repeat(50) }, args: { name: "go" }, answer: "a.py:50:go()" },
+    similar: { files: SOURCES, args: { name: "CHECK" }, answer: "checksum" },
+  },
+  orient: {
+    node: {
+      files: { ...SOURCES, "README.md": "# A parser\n", "package.json": scripts },
+      answer: /A parser.*biome check.*First commit.*3 src/s,
+    },
+    plain: { plain: true, files: SOURCES, answer: /no git history.*app\/models\.py/s },
+  },
+  "review-branch": {
+    main: { files: ONE_FILE, prepare: branched, answer: /Change it on the branch.*-first\n\+ours/s },
+    named: { files: ONE_FILE, prepare: branched, args: { base: "feature~1" }, answer: "+ours" },
+    remote: {
+      files: ONE_FILE,
+      prepare(root) {
+        branched(root);
+        git(root, "update-ref", "refs/remotes/origin/stable", "main");
+        git(root, "symbolic-ref", "refs/remotes/origin/HEAD", "refs/remotes/origin/stable");
+      },
+      answer: /base=origin\/stable.*\+ours/s,
+    },
+    trunk: { files: ONE_FILE, prepare: (root) => git(root, "branch", "-m", "trunk"), answer: "base=trunk" },
+    "no-base": { files: ONE_FILE, prepare: (root) => git(root, "branch", "-m", "odd"), answer: /No base branch.*odd/s },
+    "wrong-base": { files: ONE_FILE, args: { base: "nope" }, answer: "No base branch" },
+  },
+  "ci-commands": {
+    github: {
+      files: {
+        ".github/workflows/ci.yml": "steps:\n  - run: |\n      npm ci\n      npm run lint\n",
+        "package.json": scripts,
+      },
+      answer: /npm run lint.*biome check/s,
+    },
+    gitlab: {
+      files: { ".gitlab-ci.yml": "test:\n  script: make test\n", Makefile: "test:\n\tcargo test\n" },
+      answer: /make test.*cargo test/s,
+    },
+    none: { files: ONE_FILE, answer: "No CI configuration" },
+  },
+  "show-changes": {
+    "new-file": {
+      files: ONE_FILE,
+      prepare: (root) => writeFiles(root, { "a.txt": "second\n", "né w.txt": "fresh\n" }),
+      answer: /\+second.*fresh/s,
+    },
+    edited: { files: ONE_FILE, prepare: (root) => writeFiles(root, { "a.txt": "second\n" }), answer: "1 file changed" },
+    clean: { files: ONE_FILE, answer: "Nothing is uncommitted" },
+    plain: { plain: true, files: ONE_FILE, answer: "not in a git repository" },
+  },
+  "show-conflicts": {
+    merge: { files: ONE_FILE, prepare: conflicted, answer: /<<<<<<<.*ours.*theirs.*Change it on main/s },
+    none: { files: ONE_FILE, answer: "No file has an unresolved conflict" },
+  },
+  "show-dependency": {
+    node: {
+      files: {
+        "package.json": { dependencies: { "@a/b": "^1.0.0" } },
+        "node_modules/@a/b/package.json": { version: "1.4.2" },
+        "index.js": 'import b from "@a/b/sub";\n',
+      },
+      args: { name: "@a/b" },
+      answer: /\^1\.0\.0.*1\.4\.2.*index\.js:1/s,
+    },
+    python: {
+      files: {
+        ...SOURCES,
+        "pyproject.toml": 'dependencies = ["requests>=2"]\n',
+        "uv.lock": 'name = "requests"\nversion = "2.32.3"\n',
+      },
+      args: { name: "requests" },
+      answer: /requests>=2.*2\.32\.3.*models\.py:1/s,
+    },
+  },
+  "file-history": {
+    tracked: {
+      files: ONE_FILE,
+      prepare: branched,
+      args: { path: "a.txt" },
+      answer: /Change it on the branch.*\+ours/s,
+    },
+    misplaced: { files: SOURCES, args: { path: "lex.ts" }, answer: /no history.*src\/lex\.ts/s },
+  },
+};
