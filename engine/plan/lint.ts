@@ -9,8 +9,10 @@ import { declaredNames } from "./placeholders.ts";
 import type { Operation, Plan } from "./plan.ts";
 import { type Problem, warning } from "./problem.ts";
 
+type LintSettings = AnalyzeOptions & { readonly rehearse?: boolean };
+
 /** What is legal and probably not meant. It runs nothing. `settings` are the user's additions to what may run. */
-export function lintPlan(plan: Plan, settings: AnalyzeOptions = {}): Problem[] {
+export function lintPlan(plan: Plan, settings: LintSettings = {}): Problem[] {
   return [...lintReach(plan), ...lintEdges(plan), ...lintNames(plan), ...lintStops(plan, settings)];
 }
 
@@ -40,7 +42,7 @@ export function lintReach(plan: Plan): Problem[] {
   });
 }
 
-function lintStops(plan: Plan, settings: AnalyzeOptions): Problem[] {
+function lintStops(plan: Plan, settings: LintSettings): Problem[] {
   const names = declaredNames(plan);
   return plan.nodes.flatMap((node, index) => {
     const willStop = `The walk will stop at node ${quoted(node.id)}`;
@@ -53,13 +55,14 @@ function lintStops(plan: Plan, settings: AnalyzeOptions): Problem[] {
 }
 
 /** Values are not known yet, so each stands as a harmless one. */
-function stopReason(operation: Operation, names: ReadonlySet<string>, settings: AnalyzeOptions): string | undefined {
+function stopReason(operation: Operation, names: ReadonlySet<string>, settings: LintSettings): string | undefined {
   if (operation.tool === "edit" || operation.tool === "write") return `"${operation.tool}" writes`;
   if (operation.tool !== "bash") return undefined;
   try {
     const op = fillOperation(operation, { names, values: Object.fromEntries([...names].map((name) => [name, "1"])) });
     const analysis = op.tool === "bash" ? analyzeCommand(op.command, settings) : undefined;
-    return !analysis || analysis.effect === "read" ? undefined : analysis.reason;
+    const runs = analysis?.effect === "read" || (analysis?.effect === "script" && settings.rehearse);
+    return runs ? undefined : analysis?.reason;
   } catch (error) {
     if (error instanceof FillError) return error.message;
     throw error;

@@ -1,3 +1,4 @@
+import { findSecrets } from "../gate/secrets.ts";
 import { regexLiteral } from "../text/regex-literal.ts";
 
 /**
@@ -18,7 +19,7 @@ const LIKELY_SECRETS = [
 
 function secretsIn(text: string): string[] {
   const likely = LIKELY_SECRETS.flatMap((pattern) => Array.from(text.matchAll(pattern), (match) => match[1] ?? ""));
-  const found = likely;
+  const found = [...findSecrets(text).map(({ start, end }) => text.slice(start, end)), ...likely];
   // A key is masked line by line, so that line numbers stay and so does a line quoted alone.
   return found
     .flatMap((secret) => secret.split(/\r?\n|\\n/).map((line) => line.trim()))

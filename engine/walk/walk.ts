@@ -11,7 +11,7 @@ import { quoted } from "../text/plain-text.ts";
 import { type Allowance, createAllowance } from "./allowance.ts";
 import { runBatch } from "./batch.ts";
 import type { EventOf, Stop, Task, WalkEvent } from "./events.ts";
-import { fillOperation } from "./fill.ts";
+import { FillError, fillOperation } from "./fill.ts";
 import type { Clearance, Op, OpResult, Stream, World } from "./world.ts";
 
 export type WalkOptions = {
@@ -70,7 +70,7 @@ async function* visit(arrival: Arrival, walker: Walker): Steps<Arrival | Stop> {
   const node = plan.nodes.find(({ id }) => id === arrival.node);
   if (!node) return { reason: "error", why: `the plan has no node ${quoted(arrival.node)}` };
   if (allowance.exhausted()) return aborted(walker);
-  if (node.mutates) return { reason: "mutationStop", why: 'the node is marked "mutates"' };
+  if (node.mutates) return yield* stopBefore(node, arrival, walker);
 
   const tasks = tasksOf(node, arrival, walker);
   const clearances = await judge(tasks, walker);
@@ -87,6 +87,20 @@ async function* visit(arrival: Arrival, walker: Walker): Steps<Arrival | Stop> {
     return { reason: "maxDepth", why: `the depth limit of ${maxDepth} is reached, so the node's edges were not tried` };
   }
   return yield* branch(node, { arrival, batch }, walker);
+}
+
+/** The operations of a node that mutates are judged only for what the stop can tell about them. */
+async function* stopBefore(node: PlanNode, arrival: Arrival, walker: Walker): Steps<Stop> {
+  const stop: Stop = { reason: "mutationStop", why: 'the node is marked "mutates"' };
+  try {
+    const tasks = tasksOf(node, arrival, walker);
+    const clearances = await judge(tasks, walker);
+    yield { type: "judged", tasks, clearances };
+    return { ...stop, findings: refusalStop(clearances)?.findings };
+  } catch (error) {
+    if (error instanceof FillError) return stop;
+    throw error;
+  }
 }
 
 function aborted({ allowance }: Walker): Stop {
