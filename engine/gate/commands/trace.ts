@@ -12,6 +12,8 @@ export type Trace = { readonly steps: readonly Step[]; readonly effect: Effect; 
 /** Where a line starts: at the call's folder, or inside the step that runs it. */
 type Origin = { readonly cwd?: string; readonly parent?: Step; readonly depth: number };
 
+/** Agents write whole files through heredocs, far past the limits on a plan. */
+const MAX_LINE_LENGTH = 4 * 1024 * 1024;
 const MAX_DEPTH = 4;
 const STANDARD_STREAM = /^\/dev\/(std(out|err)|tty|fd\/[12])$/;
 
@@ -31,10 +33,9 @@ function folderAfter({ program, args, cwd }: Step): string | undefined {
 }
 
 function traceLine(line: string, origin: Origin, places: Places): Trace {
-  const analysis = analyzeCommand(line);
+  const analysis = analyzeCommand(line, { maxLength: MAX_LINE_LENGTH });
   const made = new Map<SimpleCommand | undefined, Step>();
   const parents = new Set(analysis.commands.map(({ parent }) => parent));
-  const feeders = new Set(analysis.commands.map(({ pipedFrom }) => pipedFrom));
   const variables = new Map<string, ShellWord>();
   const steps: Step[] = [];
   // The classifier gives up on `cd "$(mktemp -d)"` and the like, where the gate can still follow.
@@ -46,9 +47,10 @@ function traceLine(line: string, origin: Origin, places: Places): Trace {
       folder === undefined ? followed : folder === "." ? origin.cwd : origin.cwd && attach(origin.cwd, folder);
     const around = { ...places, cwd, variables };
     const [head, ...args] = parsed.words.map((word) => settle(word, around));
-    const redirects = parsed.redirects.map((redirect) => ({ ...redirect, target: settle(redirect.target, around) }));
+    const settled = (redirect: ShellRedirect) => ({ ...redirect, target: settle(redirect.target, around) });
+    const redirects = parsed.redirects.map(settled);
     const parent = made.get(parsed.parent) ?? origin.parent;
-    const isConsumed = feeders.has(parsed) || parsed.isSubstituted;
+    const inherited = outputOf(parsed.outerRedirects?.map(settled) ?? [], origin.parent?.output ?? "conversation");
     const step: Step = {
       parsed,
       program: basename(head?.value ?? ""),
@@ -58,7 +60,7 @@ function traceLine(line: string, origin: Origin, places: Places): Trace {
       parent,
       pipedFrom: made.get(parsed.pipedFrom),
       input: parsed.input && settle(parsed.input, around),
-      output: outputOf(redirects, isConsumed ? "program" : (parent?.output ?? "conversation")),
+      output: outputOf(redirects, parsed.isPiped || parsed.isSubstituted ? "program" : inherited),
     };
     made.set(parsed, step);
     steps.push(step);
