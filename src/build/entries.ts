@@ -4,5 +4,8 @@ export const ENTRIES: Readonly<Record<string, string>> = {
   "predexec-mcp": "src/cli/predexec-mcp.ts",
   engine: "engine/index.ts",
   gate: "src/gate/index.ts",
+  opencode: "src/hosts/opencode/plugin.ts",
+  pi: "src/hosts/pi/extension.ts",
+  "pi-gate": "src/hosts/pi/gate.ts",
   "regex-worker": "engine/regex/worker.ts",
 };

@@ -1,0 +1,20 @@
+import { isJsonObject, type JsonObject } from "../../../engine/config/settings-file.ts";
+
+function decoded(value: unknown): unknown {
+  try {
+    return typeof value === "string" ? JSON.parse(value) : value;
+  } catch {
+    // The plan reader is more lenient, and says where a fault is.
+    return value;
+  }
+}
+
+/**
+ * pi checks arguments against the schema before the tool sees them, and would refuse a bare plan or one sent as text.
+ * The plan reader looks through any depth of `plan`, so one more level gets every other form to it.
+ */
+export function repairArguments(given: unknown): JsonObject {
+  const args = isJsonObject(given) ? given : { plan: given };
+  const plan = decoded(args.plan);
+  return isJsonObject(plan) ? { ...args, plan } : { plan: args };
+}
