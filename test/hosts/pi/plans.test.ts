@@ -1,0 +1,4 @@
+import { provePlans } from "../harness/proofs.ts";
+import { pi } from "./driver.ts";
+
+provePlans(pi);
