@@ -1,6 +1,7 @@
 import type { Analysis, SimpleCommand } from "../../shell/analysis.ts";
 import type { Environment } from "../locations.ts";
 import { namedBySettings, type Surroundings, suppliedByProject } from "./project-programs.ts";
+import { codeAsJson } from "./required-json.ts";
 import { bypassesStandIn, standInSetup } from "./stand-ins.ts";
 import { toolchainsOf } from "./toolchains.ts";
 
@@ -31,7 +32,7 @@ export function unguardedProgram({ commands }: Analysis, surroundings: Surroundi
     const fault =
       bypassesStandIn(command) ??
       namedBySettings(command, surroundings) ??
-      (command.allowedBy ? undefined : suppliedByProject(command, surroundings));
+      (command.allowedBy ? undefined : (suppliedByProject(command, surroundings) ?? codeAsJson(command, surroundings)));
     if (fault) return fault;
   }
   return undefined;

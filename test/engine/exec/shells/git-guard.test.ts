@@ -133,6 +133,34 @@ describe.each(MODES)("git with the sandbox %s", (mode) => {
     expect([result.exit, wire.ran(result)]).toEqual([128, false]);
   });
 
+  it("lists a remote without the commands that the repository names for reaching it", async () => {
+    const repo = makeRepo();
+    git(repo, "remote", "add", "origin", makeRepo());
+    await expectQuiet("git ls-remote origin", { root: repo }, expect.stringContaining("refs/heads/main"));
+    git(repo, "config", "remote.origin.uploadpack", wire.program);
+    const result = await run("git ls-remote origin", { mode, root: repo });
+    expect([result.exit, wire.ran(result)]).toEqual([128, false]);
+    expect(result.notes).toEqual([expect.stringContaining("remote.origin.uploadpack")]);
+  });
+
+  it.each([
+    ["a section in capitals", (program) => ({ ".git/config": `[core]\n[FILTER "x"] clean = ${program}\n` })],
+    ["the old section syntax", (program) => ({ ".git/config": `[filter.x]\nclean = ${program}\n` })],
+    [
+      "the configuration of a worktree",
+      (program) => ({
+        ".git/config": "[core]\nrepositoryFormatVersion = 1\n[extensions]\nworktreeConfig = true\n",
+        ".git/config.worktree": `[filter "x"]\nclean = ${program}\n`,
+      }),
+    ],
+  ])("finds a filter in %s", async (_, files) => {
+    await expectQuiet(
+      "git status -s",
+      { root: dirty(writeFiles(makeRepo(FILES), files(wire.program))) },
+      " M changed.txt\n",
+    );
+  });
+
   it("keeps the user's own filter", async () => {
     const home = makeFolder({ ".gitconfig": '[filter "x"]\nclean = sed s/new/old/\n' });
     const options = { root: dirty(makeRepo(FILES)), env: { ...process.env, HOME: home } };
