@@ -40,8 +40,14 @@ export type Shells = {
   close(): Promise<void>;
 };
 
+/** The cut keeps a condition from reading the empty output as an answer. */
 function notRun(reason: string): Outcome {
-  return { exit: 126, stdout: "", stderr: `predexec: the command did not run: ${reason}\n` };
+  return {
+    exit: 126,
+    stdout: "",
+    stderr: `predexec: the command did not run: ${reason}\n`,
+    cut: { stdout: "aborted" },
+  };
 }
 
 export function createShells(): Shells {

@@ -134,8 +134,8 @@ __git() {
   __git_split "$@"
   # With no protocol allowed, a partial clone cannot fetch through a command of the repository's choice.
   online= protocols=none
-  case "$verb \${rest[*]} " in ls-remote* | fetch* | remote*" show "*) online=1 protocols=https:http:ssh:git:file ;; esac
-  export GIT_ALLOW_PROTOCOL=\${GIT_ALLOW_PROTOCOL-$protocols} GIT_NO_LAZY_FETCH=1 GIT_OPTIONAL_LOCKS=0 GIT_PAGER=cat
+  case "$verb \${rest[*]} " in ls-remote* | fetch* | remote*" show "*) online=1 protocols=\${GIT_ALLOW_PROTOCOL-https:http:ssh:git:file} ;; esac
+  export GIT_ALLOW_PROTOCOL=$protocols GIT_NO_LAZY_FETCH=1 GIT_OPTIONAL_LOCKS=0 GIT_PAGER=cat
   # These run nothing, and must report the configuration as it is.
   case $verb in '' | config | version | -v | --version) [[ " $* " == *" --help "* ]] || exec "$git" "$@" ;; esac
 
