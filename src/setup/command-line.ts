@@ -1,15 +1,15 @@
-import { quote } from "../../engine/exec/bash-text.ts";
+import { quote } from "../../engine/shell/quote.ts";
 import type { HostName } from "../hosts/hosts.ts";
 import type { Scope } from "./host-setup.ts";
 
 /** `words` as a line for a shell, each of them literal. */
 export function commandLine(words: readonly string[]): string {
-  return words.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : quoteWord(word))).join(" ");
+  return words.map(process.platform === "win32" ? quoteForWindows : quote).join(" ");
 }
 
-function quoteWord(word: string): string {
-  // Double quotes are the only kind that both cmd.exe and Git Bash take.
-  return process.platform === "win32" ? `"${word.replaceAll("\\", "/")}"` : quote(word);
+/** Double quotes are the only kind that both cmd.exe and Git Bash take. */
+function quoteForWindows(word: string): string {
+  return quote(word) === word ? word : `"${word.replaceAll("\\", "/")}"`;
 }
 
 /** One of our own set-up commands, as advice to the user. */

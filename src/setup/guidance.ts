@@ -16,7 +16,7 @@ commands, joined by conditions on their output. It follows the first true edge o
 
 **Search, then view.** Named regex groups carry a path and a line to the next node. \`each\` repeats it per match.
 
-\`\`\`
+\`\`\`json
 {"plan": {"nodes": [
   {"id": "find", "quiet": true, "commands": [{"tool": "grep", "pattern": "function loadConfig"}],
    "edges": [{"when": "stdout =~ /^(?<file>[^:]+):(?<line>[0-9]+):/m", "each": 3, "to": "show"},
@@ -27,7 +27,7 @@ commands, joined by conditions on their output. It follows the first true edge o
 
 **Probe, then read.** Write down each case that you expect, and what you would look at next.
 
-\`\`\`
+\`\`\`json
 {"plan": {"nodes": [
   {"id": "probe", "commands": [{"tool": "ls"}],
    "edges": [{"when": "file exists package.json", "to": "node"},
@@ -38,7 +38,7 @@ commands, joined by conditions on their output. It follows the first true edge o
 
 **Independent reads at once.** Without \`parallel\`, a node ends at its first failing command.
 
-\`\`\`
+\`\`\`json
 {"plan": {"nodes": [
   {"id": "state", "parallel": true, "commands": ["git status --short", "git log --oneline -5", "git diff --stat"]}]}}
 \`\`\`

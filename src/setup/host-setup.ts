@@ -21,12 +21,12 @@ export interface HostSetup {
   install(machine: Machine, options: InstallOptions): readonly FileEdit[];
   /** The edits that undo every form of `install` in the scope. */
   uninstall(machine: Machine, scope: Scope): readonly FileEdit[];
-  /** What is left for the user to do after `install`, one sentence each. */
+  /** What is left for the user to do after `install`, one sentence each. Called before the edits are made. */
   nextSteps(machine: Machine, options: InstallOptions): readonly string[];
   readonly skills: HostSkills;
   /** Doctor's findings on the registration and the gate. Doctor itself checks presence and skills. */
   check(machine: Machine): Promise<readonly Check[]>;
-  /** For `doctor --live`: starts what is registered and looks for the tool. */
+  /** For `doctor --live`: starts what is registered and looks for the tool. Called when `check` found something `ok`. */
   checkLive(machine: Machine): Promise<readonly Check[]>;
 }
 

@@ -8,6 +8,7 @@ const ENTRY = { command: "node", args: ["a b", 'q"\\'] };
 describe("adding a value and removing it", () => {
   it.each([
     ["no file", ""],
+    ["an empty object", "{}"],
     ["two spaces", '{\n  "a": 1\n}\n'],
     ["tabs and CRLF", '{\r\n\t"a": 1\r\n}\r\n'],
     ["one line", '{"a":1,"servers":{"x":[1,2]}}'],
@@ -44,7 +45,7 @@ it("writes in the file's own indentation and line ends", () => {
 
 it("keeps the comments on both sides of a removed value", () => {
   const text = '{\n  // first\n  "a": 1, // mine\n  // second\n  "b": 2\n}';
-  expect(removeJson(text, ["a"])).toBe('{\n  // first\n   // mine\n  // second\n  "b": 2\n}');
+  expect(removeJson(text, ["a"])).toBe('{\n  // first\n  // mine\n  // second\n  "b": 2\n}');
   expect(parseJson(removeJson('{"a": 1, // note\n "b": 2}', ["b"]))).toEqual({ a: 1 });
 });
 

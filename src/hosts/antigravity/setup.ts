@@ -7,6 +7,7 @@ import type { HostSetup } from "../../setup/host-setup.ts";
 import { findProgram, projectFolders } from "../../setup/machine.ts";
 import { addAllowRule, removeAllowRule } from "../../setup/mcp/allow-rule.ts";
 import { checkServersLive } from "../../setup/mcp/check-live.ts";
+import { rivalSteps } from "../../setup/mcp/check-registrations.ts";
 import { addServer, removeServer, SERVER_PATH } from "../../setup/mcp/json-server.ts";
 import { replacementNote, SERVER_NAME, serverEntry } from "../../setup/mcp/registration.ts";
 import { checkAntigravity, findRegistrations } from "./checks.ts";
@@ -36,7 +37,11 @@ export const setup: HostSetup = {
   ],
 
   nextSteps(machine, { scope, allow }) {
-    const steps = [...replacementNote(valueAt(readJson(serversFile(machine, scope)), ...SERVER_PATH))];
+    const file = serversFile(machine, scope);
+    const steps = [
+      ...replacementNote(valueAt(readJson(file), ...SERVER_PATH)),
+      ...rivalSteps(() => findRegistrations(machine), file),
+    ];
     if (scope === "project") {
       steps.push(`A project holds no grants. To skip the prompt, allow "${GRANT}" in ${settingsFile(machine)}.`);
     } else if (!allow) steps.push("Antigravity asks before each plan unless a grant allows the tool. --allow adds it.");

@@ -7,6 +7,7 @@ import type { HostSetup } from "../../setup/host-setup.ts";
 import { findProgram, projectFolders } from "../../setup/machine.ts";
 import { addAllowRule, removeAllowRule } from "../../setup/mcp/allow-rule.ts";
 import { checkServersLive } from "../../setup/mcp/check-live.ts";
+import { rivalSteps } from "../../setup/mcp/check-registrations.ts";
 import { addServer, removeServer, SERVER_PATH } from "../../setup/mcp/json-server.ts";
 import { replacementNote, SERVER_NAME, serverEntry } from "../../setup/mcp/registration.ts";
 import { strictJsonSteps } from "../../setup/strict-json.ts";
@@ -40,9 +41,7 @@ export const setup: HostSetup = {
     const steps = [
       ...replacementNote(valueAt(readJson(servers), ...SERVER_PATH)),
       ...strictJsonSteps(TITLE, [servers, ...(allow || gate ? [settingsFile(machine, scope)] : [])]),
-      ...enabledPlugins(machine).map(
-        ({ id }) => `The plugin offers the same tool. Remove it: claude plugin uninstall ${id}`,
-      ),
+      ...rivalSteps(() => findRegistrations(machine), servers),
     ];
     if (scope === "project") steps.push("Run claude here and approve the server when asked.");
     if (!allow) steps.push("Claude Code asks before each plan unless a rule allows the tool. --allow adds that rule.");

@@ -7,6 +7,7 @@ import { addGateHook, removeGateHook } from "../../setup/gate-hook.ts";
 import type { HostSetup, InstallOptions, Scope } from "../../setup/host-setup.ts";
 import { findProgram, type Machine, projectFolders } from "../../setup/machine.ts";
 import { checkServersLive } from "../../setup/mcp/check-live.ts";
+import { rivalSteps } from "../../setup/mcp/check-registrations.ts";
 import { isOurEntry, replacementNote, SERVER_NAME, serverEntry } from "../../setup/mcp/registration.ts";
 import { strictJsonSteps } from "../../setup/strict-json.ts";
 import { checkCodex, inheritedBy } from "./checks.ts";
@@ -30,7 +31,11 @@ export const setup: HostSetup = {
   uninstall: (machine, scope) => [removeServer(machine, scope), removeGateHook(toolHooks(machine, scope))],
 
   nextSteps(machine, { scope, gate }) {
-    const steps = [...replacementNote(valueAt(readToml(configFile(machine, scope)), ...SERVER_TABLE))];
+    const file = configFile(machine, scope);
+    const steps = [
+      ...replacementNote(valueAt(readToml(file), ...SERVER_TABLE)),
+      ...rivalSteps(() => findRegistrations(machine), file),
+    ];
     if (scope === "project") steps.push(`Codex reads this only in a trusted project: ${TRUST_PROJECT}.`);
     if (gate) steps.push(`Codex skips the gate until you trust it: ${TRUST_HOOK}.`);
     return [...steps, ...strictJsonSteps(TITLE, gate ? [toolHooks(machine, scope).file] : [])];

@@ -6,8 +6,8 @@ import { messageOf } from "../../../engine/errors.ts";
 import { findBash } from "../../../engine/exec/environment.ts";
 import { inspect, permits, upwardsFrom } from "../../../engine/exec/locations.ts";
 import { createShells } from "../../../engine/exec/shells.ts";
+import { loadGateSettings } from "../../../engine/gate/settings/load.ts";
 import { broken, type Check, note, ok } from "../check.ts";
-import { commandLine } from "../command-line.ts";
 import type { Machine } from "../machine.ts";
 
 const OLDEST_NODE = 20;
@@ -36,8 +36,8 @@ function checkBash({ env }: Machine): Check {
   const bash = findBash(env);
   if (!bash) return broken("bash is not on the PATH, so no command can run", fix);
   try {
-    const version = execFileSync(bash, ["-c", 'echo "$BASH_VERSION"'], { env: {}, encoding: "utf8", timeout: 10_000 });
-    const [major = 0, minor = 0] = version.split(".").map(Number);
+    const banner = execFileSync(bash, ["--version"], { env: { LC_ALL: "C" }, encoding: "utf8", timeout: 10_000 });
+    const [major = 0, minor = 0] = /version (\d+)\.(\d+)/.exec(banner)?.slice(1).map(Number) ?? [];
     const isRecent = major > OLDEST_BASH.major || (major === OLDEST_BASH.major && minor >= OLDEST_BASH.minor);
     return isRecent ? ok(`bash ${major}.${minor} (${bash})`) : broken(`${bash} is too old, or is not bash`, fix);
   } catch (error) {
@@ -60,9 +60,9 @@ async function checkSandbox({ cwd, env }: Machine, { mode }: Settings): Promise<
   return broken(`sandbox: required, but ${reason}`, remedy ?? 'set "mode" to "auto" in sandbox.json');
 }
 
-function checkSettings({ env }: Machine, { fault, warnings }: Settings): readonly Check[] {
+function checkSettings({ cwd, env }: Machine, { fault, warnings }: Settings): readonly Check[] {
   const folder = configFolder(env);
-  const problems = [...(fault ? [fault] : []), ...warnings];
+  const problems = [...(fault ? [fault] : []), ...warnings, ...loadGateSettings(cwd, env).problems];
   if (problems.length > 0)
     return problems.map((problem) => broken(`configuration: ${problem}`, "correct the file or variable that is named"));
   return [ok(folder && existsSync(folder) ? `configuration: ${folder}` : "configuration: the defaults")];
@@ -74,5 +74,5 @@ function checkStateFolder({ env }: Machine): Check {
   if (!folder) return note("recordings: there is no folder for them, so no run is kept", fix);
   const nearest = upwardsFrom(folder).find((path) => existsSync(path)) ?? folder;
   if (inspect(nearest)?.isFolder && permits(nearest, constants.W_OK)) return ok(`recordings: ${folder}`);
-  return note(`recordings: ${commandLine([folder])} cannot be written, so no run is kept`, fix);
+  return note(`recordings: ${folder} cannot be written, so no run is kept`, fix);
 }

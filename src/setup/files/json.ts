@@ -6,6 +6,8 @@ import { namingFile } from "./file-edit.ts";
 import { insertMember, removeMember, replaceValue } from "./json-splice.ts";
 import { lineEndOf, readText, splitMark } from "./text-file.ts";
 
+const NEW_FILE = "{}\n";
+
 /** The object in a file; an empty one when there is no file. */
 export function readJson(path: string): Table {
   return namingFile(path, () => parseJson(readText(path) ?? ""));
@@ -46,13 +48,13 @@ export function addJsonItem(text: string, path: KeyPath, item: unknown): string 
   return isThere ? text : insertMember(text, list, { value: item });
 }
 
-/** Removes a value and the containers that it leaves empty. A file with nothing left becomes empty text. */
+/** Removes a value and the containers that it leaves empty. A file that is as `setJson` began it becomes empty text. */
 export function removeJson(text: string, path: KeyPath): string {
   const node = nodeAt(text, path);
   if (!node) return text;
   const edited = removeMember(text, node);
   const parentPath = path.slice(0, -1);
-  if (parentPath.length === 0) return edited.trim() === "{}" ? "" : edited;
+  if (parentPath.length === 0) return edited === NEW_FILE ? "" : edited;
   const parent = nodeAt(edited, parentPath);
   return parent?.length === "{}".length ? removeJson(edited, parentPath) : edited;
 }

@@ -1,7 +1,9 @@
 import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { basename, resolve } from "node:path";
-import { HOSTS, type HostName } from "../../hosts/hosts.ts";
+import { parseArgs } from "node:util";
+import { InputError } from "../../../engine/errors.ts";
+import { HOSTS, type HostName, parseHost } from "../../hosts/hosts.ts";
 import { LAUNCHER } from "../bundles/launcher.ts";
 import { broken, type Check, note, ok } from "../check.ts";
 import { setupCommand } from "../command-line.ts";
@@ -34,11 +36,26 @@ export function inEffect({ registrations, identity, whyInactive }: HostRegistrat
   return active.filter((one) => active.find((other) => identity(other) === identity(one)) === one);
 }
 
+/** For the end of `install`: the other registrations that would hide or double the one in `file`. */
+export function rivalSteps(find: () => HostRegistrations, file: string): readonly string[] {
+  const isRival = ({ name, source }: Registration) =>
+    name !== SERVER_NAME || source.file !== file || source.scope === "local";
+  const step = (rival: Registration) =>
+    `predexec is also registered ${placeOf(rival)}. To remove that: ${rival.source.removal(rival.name)}`;
+  try {
+    return find().registrations.filter(isRival).map(step);
+  } catch (error) {
+    // A file that is only read must not keep another from being written.
+    if (error instanceof InputError) return [error.message];
+    throw error;
+  }
+}
+
 export function checkRegistrations(found: HostRegistrations, machine: Machine): readonly Check[] {
   const { host, registrations, whyInactive } = found;
   if (registrations.length === 0) return [note("not registered", setupCommand("install", host, "user"))];
   const started = inEffect(found);
-  return registrations.map((registration) => {
+  return registrations.flatMap((registration) => {
     const place = placeOf(registration);
     const removal = registration.source.removal(registration.name);
     const inactive = whyInactive(registration);
@@ -49,7 +66,7 @@ export function checkRegistrations(found: HostRegistrations, machine: Machine): 
   });
 }
 
-function checkStart(host: HostName, registration: Registration, machine: Machine): Check {
+function checkStart(host: HostName, registration: Registration, machine: Machine): Check | readonly Check[] {
   const { words, source } = registration;
   const [program = "", ...args] = words;
   const cwd = source.cwd ?? machine.cwd;
@@ -62,25 +79,25 @@ function checkStart(host: HostName, registration: Registration, machine: Machine
   const scriptWord = args.find((word) => /\.[cm]?js$/.test(word));
   const script = scriptWord ? resolve(cwd, scriptWord) : executable;
   if (!existsSync(script)) return faulty(`starts ${script}, which is not there`);
-  if (hostIn(args) !== host) return faulty(`lacks "--host ${host}", so the wrong permission rules would apply`);
+  if (!servesHost(args, host)) return faulty(`lacks "--host ${host}", so the wrong permission rules would apply`);
 
   const server =
     source.scope === "plugin" && basename(script) === LAUNCHER ? locateServer(host, script, machine) : script;
   if (!server) return faulty("finds no installed predexec-mcp on the PATH");
   const { installation } = machine;
-  if ([installation.server, installation.cli].some((ours) => isSameFile(server, ours))) {
-    return ok(`registered ${placeOf(registration)}`);
-  }
-  return note(
-    `the registration ${placeOf(registration)} starts ${server}, not this installation`,
-    repairOf(host, registration),
-  );
+  const registered = ok(`registered ${placeOf(registration)}`);
+  if ([installation.server, installation.cli].some((ours) => isSameFile(server, ours))) return registered;
+  return [registered, note(`it starts ${server}, not this installation`, repairOf(host, registration))];
 }
 
-function hostIn(args: readonly string[]): string | undefined {
-  const words = args.flatMap((word) => (word.startsWith("--host=") ? word.split("=") : word));
-  const named = words.includes("--host") ? words[words.indexOf("--host") + 1] : HOSTS[0];
-  return HOSTS.find((host) => host === named) ?? (named === "claude" ? HOSTS[0] : undefined);
+function servesHost(args: string[], host: HostName): boolean {
+  const { values } = parseArgs({ args, strict: false, options: { host: { type: "string", default: HOSTS[0] } } });
+  try {
+    return parseHost(String(values.host)) === host;
+  } catch (error) {
+    if (error instanceof InputError) return false;
+    throw error;
+  }
 }
 
 /** Asks our own copy of the launcher about the plugin's folder: a plugin in a project is not ours to run. */

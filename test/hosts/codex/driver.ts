@@ -35,7 +35,7 @@ export const codex = {
   protocol: responses,
   programs: async () => ({ codex: join(await installCli("@openai/codex@0.177.3"), ".bin/codex") }),
   prepare: ({ home }) =>
-    writeFiles(home, { ".codex/config.toml": "[features]\napps = false\nshell_snapshot = false\n" }),
+    writeFiles(home, { ".codex/config.toml": "[features]\napps = false\nplugins = false\nshell_snapshot = false\n" }),
   start(station, model, flags) {
     const provider = `{name="fake", base_url="${model.url}/v1", wire_api="responses", env_key="FAKE_KEY"}`;
     const settings = ["-c", 'model_provider="fake"', "-c", `model_providers.fake=${provider}`];

@@ -81,6 +81,23 @@ export function provePlans(driver) {
   });
 }
 
+/** A host that cuts a result, or swaps it for a file, hands the model less than was recorded as delivered. */
+export function proveSizeLimit(driver, flags = []) {
+  it.each([
+    ["short lines", (index) => `${index}`],
+    ["characters of three bytes", (index) => `${index} ${"語".repeat(40)}`],
+  ])("gives the model all of the largest result, of %s", async (_, line) => {
+    const big = Array.from({ length: 40_000 }, (_, index) => line(index)).join("\n");
+    const station = await stationFor(driver, { files: { "big.txt": big } });
+    await install(driver, station, "--allow");
+    const plan = { maxOutput: 200_000, nodes: [{ id: "all", commands: ["cat big.txt"] }] };
+    const { results } = await converse(driver, station, [driver.planCall(plan)], flags);
+    const { transcript } = JSON.parse((await station.predexec("replay", "last", "--json")).stdout);
+    expect(transcript.length).toBeGreaterThan(3000);
+    expect(results[0].includes(transcript.trim()), results[0].slice(0, 500)).toBe(true);
+  });
+}
+
 export function proveGate(driver) {
   it("with the gate on, lets a commit through and blocks a forced push to main", async () => {
     const station = await stationFor(driver, { files: { "notes.txt": "one\n" } });
@@ -99,7 +116,7 @@ export function proveGate(driver) {
     const turns = commands.map((command) => driver.shellCall(command));
     const { results } = await converse(driver, station, turns, driver.unattended);
     expect(git(project, "log", "-1", "--format=%s"), results[0]).toBe("Update the notes\n");
-    expect(results[1]).toMatch(/predexec/i);
+    expect(results[1]).toContain("predexec gate denied this call");
     expect(git(remote, "rev-parse", "main")).toBe(pushed);
   });
 }

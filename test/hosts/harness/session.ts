@@ -23,10 +23,15 @@ export async function stationFor(driver, options = {}) {
   return station;
 }
 
-/** Runs `predexec install HOST FLAGS` and requires that it works. */
-export async function install(driver, station, ...flags) {
-  const { code, output } = await station.predexec("install", driver.host, ...flags);
+/** Runs a command, requires that it works, and gives what it printed. */
+export async function succeed(station, ...argv) {
+  const { code, stdout, output } = await station.run(argv);
   expect(code, output).toBe(0);
+  return stdout;
+}
+
+export function install(driver, station, ...flags) {
+  return succeed(station, "predexec", "install", driver.host, ...flags);
 }
 
 /** One run of the real host against scripted `turns`. Gives its output, its `requests` and the tool `results`. */
