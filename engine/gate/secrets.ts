@@ -81,8 +81,12 @@ function* namedValues(text: string): Generator<Secret> {
   }
 }
 
+/** Every secret holds one of these. Most texts hold none, which spares the hook compiling the patterns above. */
+const TELLTALE = /a[ks]ia|gh[pousr]_|github_pat_|npm_|sk[-_]|cloudflare|cf_|token|secret|passw|key/i;
+
 /** In the order of the text. Secrets that overlap are reported as one. */
 export function findSecrets(text: string): Secret[] {
+  if (!TELLTALE.test(text)) return [];
   const found = [...tokens(text), ...privateKeys(text), ...namedValues(text)].sort((a, b) => a.start - b.start);
   const apart: Secret[] = [];
   for (const secret of found) {

@@ -1,5 +1,6 @@
 import { readSync, writeSync } from "node:fs";
 import { codeOf, InputError, messageOf } from "../../engine/errors.ts";
+import type { GateSetup } from "../../engine/gate/context.ts";
 import { afterToolCall, beforeToolCall, beforeUnreadableCall } from "../../engine/gate/host-call.ts";
 import { type HookFormat, type HookReply, loadHookFormat, parseObject } from "./hook-format.ts";
 
@@ -21,18 +22,18 @@ async function readInput(): Promise<string> {
   return Buffer.concat(chunks).toString();
 }
 
-function print(text: string): void {
-  let rest = Buffer.from(text);
+async function print(descriptor: 1 | 2, text: string): Promise<void> {
+  let rest = Buffer.from(`${text}\n`);
   try {
-    while (rest.length > 0) rest = rest.subarray(writeSync(1, rest));
+    while (rest.length > 0) rest = rest.subarray(writeSync(descriptor, rest));
   } catch (error) {
-    if (codeOf(error) === "EAGAIN") process.stdout.write(rest);
+    const stream = descriptor === 1 ? process.stdout : process.stderr;
+    if (codeOf(error) === "EAGAIN") await new Promise((done) => stream.write(rest, done));
     else if (codeOf(error) !== "EPIPE") throw error;
   }
 }
 
-async function answer(format: HookFormat, input: string): Promise<HookReply> {
-  const setup = { host: format.traits };
+async function answer(format: HookFormat, input: string, setup: GateSetup): Promise<HookReply> {
   const payload = parseObject(input);
   if (!payload) return format.reply(beforeUnreadableCall("the hook's input is no JSON object.", setup), {});
   const event = format.read(payload);
@@ -49,23 +50,37 @@ function hostIn(args: readonly string[]): string {
   return name;
 }
 
-async function replyTo(args: readonly string[]): Promise<HookReply> {
-  let format: HookFormat | undefined;
+/** The reply to one event. It throws only for a host that has no hook. */
+export async function answerHook(host: string, input: string, options?: Omit<GateSetup, "host">): Promise<HookReply> {
+  const format = await loadHookFormat(host);
+  const setup = { ...options, host: format.traits };
   try {
-    format = await loadHookFormat(hostIn(args));
-    return await answer(format, await readInput());
+    return await answer(format, input, setup);
   } catch (error) {
-    if (!format) return { stderr: messageOf(error), exitCode: 2 };
     // Hosts differ on what a crash means, so the profile decides here.
-    const verdict = beforeUnreadableCall(messageOf(error), { host: format.traits });
+    const verdict = beforeUnreadableCall(messageOf(error), setup);
     return { stderr: `predexec gate failed: ${messageOf(error)}`, ...format.reply(verdict, {}) };
   }
 }
 
-/** `predexec gate --host H`: reads one event on standard input, and replies in that host's format. */
+async function replyTo(args: readonly string[]): Promise<HookReply> {
+  try {
+    const host = hostIn(args);
+    // A wrong name is reported before the wait for input.
+    await loadHookFormat(host);
+    return await answerHook(host, await readInput());
+  } catch (error) {
+    return { stderr: `predexec: ${messageOf(error)}`, exitCode: error instanceof InputError ? 2 : 1 };
+  }
+}
+
+/**
+ * `predexec gate --host H`: reads one event on standard input, and replies in that host's format.
+ * When it resolves, the reply is written in full.
+ */
 export async function runHook(args: readonly string[]): Promise<void> {
   const { json, stderr, exitCode } = await replyTo(args);
-  if (json !== undefined) print(`${JSON.stringify(json)}\n`);
-  if (stderr) process.stderr.write(`${stderr}\n`);
+  if (json !== undefined) await print(1, JSON.stringify(json));
+  if (stderr) await print(2, stderr);
   process.exitCode = exitCode;
 }
