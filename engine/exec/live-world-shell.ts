@@ -56,8 +56,11 @@ export async function openShellSide({ scene, settings, rules, shells }: ShellCon
   async function effectRefusal(op: ShellOp, analysis: Analysis): Promise<Refusal | undefined> {
     const reason = await shells.whyNot(requestFor(op, analysis, site));
     if (reason === undefined) return undefined;
-    const allowWith = analysis.effect === "read" ? undefined : analysis.allowWith;
-    return { stop: "mutationStop", reason, ...(allowWith && { allowWith }) };
+    if (analysis.effect === "read") return { stop: "mutationStop", reason };
+    const { effect, isParsed, allowWith } = analysis;
+    const couldRehearse = effect === "script" && isParsed && !settings.rehearse && !(await shells.whyNoOverlay(site));
+    const hint = couldRehearse ? ' (with "rehearse" in sandbox.json it would run in a throwaway overlay)' : "";
+    return { stop: "mutationStop", reason: reason + hint, ...(allowWith && { allowWith }) };
   }
 
   async function permissionRefusal(op: ShellOp, { analysis, line }: Inspected): Promise<string | undefined> {

@@ -54,6 +54,16 @@ function isFileOp(op: Op): op is FileOp {
   return op.tool !== "bash" && op.tool !== "edit" && op.tool !== "write";
 }
 
+/** What the gate would say of a stopped step. It is advice, so its failure changes nothing. */
+async function gateFindings(op: Op, { cwd, env }: Scene): Promise<readonly string[]> {
+  try {
+    const { findingsOn } = await import("../gate/plan-findings.ts");
+    return await findingsOn(op, cwd, env);
+  } catch {
+    return [];
+  }
+}
+
 /** The real machine, for one walk. The user's settings are read now; the warm shells are shared by every walk. */
 export function createLiveWorld({ root: givenRoot, rules = {}, env = process.env }: LiveWorldOptions): LiveWorld {
   const root = realPath(resolve(givenRoot));
@@ -80,6 +90,14 @@ export function createLiveWorld({ root: givenRoot, rules = {}, env = process.env
     const reason =
       pathRefusal(reads, scene) ?? (await hostRefusal(rules, { kind: "fileOp", op, cwd: scene.cwd, reads }));
     return reason === undefined ? { effect: "read" } : { effect: "read", refusal: { stop: "policyStop", reason } };
+  }
+
+  async function clearanceOf(op: Op): Promise<Clearance> {
+    if (op.tool !== "bash" && !isFileOp(op)) {
+      return { effect: "write", refusal: { stop: "mutationStop", reason: `\`${op.tool}\` changes ${op.path}` } };
+    }
+    if (!entered) return { effect: isFileOp(op) ? "read" : "script", refusal: { stop: "policyStop", reason: closed } };
+    return op.tool === "bash" ? entered.shell.judge(op) : judgeFileOp(op, entered.scene);
   }
 
   return {
@@ -112,12 +130,11 @@ export function createLiveWorld({ root: givenRoot, rules = {}, env = process.env
     },
 
     async judge(op) {
-      if (op.tool !== "bash" && !isFileOp(op)) {
-        return { effect: "write", refusal: { stop: "mutationStop", reason: `\`${op.tool}\` changes ${op.path}` } };
-      }
-      if (!entered)
-        return { effect: isFileOp(op) ? "read" : "script", refusal: { stop: "policyStop", reason: closed } };
-      return op.tool === "bash" ? entered.shell.judge(op) : judgeFileOp(op, entered.scene);
+      const clearance = await clearanceOf(op);
+      const { effect, refusal } = clearance;
+      if (!entered || effect === "read" || refusal?.stop !== "mutationStop") return clearance;
+      const findings = await gateFindings(op, entered.scene);
+      return findings.length > 0 ? { effect, refusal: { ...refusal, findings } } : clearance;
     },
 
     async run(op, options) {

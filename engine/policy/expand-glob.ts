@@ -4,9 +4,6 @@ import { attach } from "./real-path.ts";
 
 const MAX_ENTRIES = 200_000;
 
-/** Past this many stars, matching one long name could take minutes. */
-const MAX_STARS = 4;
-
 /** Bracket forms and extended patterns that bash and picomatch read differently. */
 const UNCERTAIN = /\[[!^]?\]|\[[^\]]*[\\()|"]|\[[=.]|\[:.*:\]|(?<!\\)\(/s;
 
@@ -14,8 +11,8 @@ const UNCERTAIN = /\[[!^]?\]|\[[^\]]*[\\()|"]|\[[=.]|\[:.*:\]|(?<!\\)\(/s;
 function matcherFor(segment: string): Matcher {
   const dot = /^\\?\./.test(segment);
   const plain = segment.replace(/\\.|\*+/gs, (piece) => (piece.startsWith("*") ? "*" : piece));
-  if (!UNCERTAIN.test(plain) && plain.split("*").length <= MAX_STARS + 1) {
-    const matches = compileGlob(plain, { dot: true, braces: false });
+  if (!UNCERTAIN.test(plain)) {
+    const matches = compileGlob(plain, { braces: false });
     // picomatch never lets a wildcard match `..`, so a stand-in of the same shape is tried.
     return (name) => (dot || !name.startsWith(".")) && matches(name === ".." ? ".\0" : name);
   }

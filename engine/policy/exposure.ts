@@ -11,6 +11,9 @@ import type { Scene, Target } from "./targets.ts";
 /** Rules whose files a command can see, and a clause that says why nothing hides them. */
 export type Exposed = { readonly rules: readonly PathRule[]; readonly why: string };
 
+/** Gives the tracked paths of the repository that holds a folder. */
+type Tracked = (folder: string) => Promise<readonly string[] | undefined>;
+
 type Finding = { readonly denied?: DeniedFile; readonly misleading?: string; readonly isComplete: boolean };
 
 /** Whether the path of this entry, once a shell or `xargs` has split and expanded it, could name some other file. */
@@ -51,11 +54,15 @@ function withFoldersAbove(paths: readonly string[], tree: string): Set<string> {
   return all;
 }
 
-async function searchTracked(tree: string, target: Target, rules: readonly PathRule[], scene: Scene): Promise<Finding> {
+async function searchTracked(
+  tree: string,
+  target: Target,
+  rules: readonly PathRule[],
+  trackedAt: Tracked,
+): Promise<Finding> {
   const { followsLinks, listedIn } = target;
   if (!followsLinks && !rules.some((rule) => rule.reachesInto(tree))) return { isComplete: true };
-  const top = repositoryTop(tree);
-  const tracked = top && (await trackedPaths({ top, env: scene.env }));
+  const tracked = await trackedAt(tree);
   if (!tracked) return searchTree(tree, target, rules);
   const near = rules.filter((rule) => rule.reachesInto(tree));
   const inTree = tracked.filter((path) => isInside(path, tree));
@@ -77,14 +84,14 @@ export function isOpenEnded({ path, recursive, reads, listedIn, trackedOnly, com
   return recursive && reads === "content" && !(trackedOnly && command?.readsHistory);
 }
 
-async function refusalFor(target: Target, { rules, why }: Exposed, scene: Scene): Promise<string | undefined> {
+async function refusalFor(target: Target, { rules, why }: Exposed, trackedAt: Tracked): Promise<string | undefined> {
   const what = named(target.command?.source ?? target.text);
   const anyFile = `a file that ${rules[0]?.deny.source} covers, and ${why}`;
   if (target.path === undefined) {
     return `${what} reads a path that is known only when it runs. It could be ${anyFile}; bind the path and name it`;
   }
   const search = target.trackedOnly ? searchTracked : searchTree;
-  const { denied, misleading, isComplete } = await search(target.path, target, rules, scene);
+  const { denied, misleading, isComplete } = await search(target.path, target, rules, trackedAt);
   if (denied) {
     const advice = "use the grep or find operation, which skips it, or name a narrower folder";
     return `${what} could read ${denied.path}, which ${denied.rule.deny.source} covers, and ${why}; ${advice}`;
@@ -100,8 +107,15 @@ export async function exposureRefusal(
   scene: Scene,
 ): Promise<string | undefined> {
   if (exposed.rules.length === 0) return undefined;
+  const asked = new Map<string, ReturnType<Tracked>>();
+  const trackedAt: Tracked = async (folder) => {
+    const top = repositoryTop(folder);
+    if (top === undefined) return undefined;
+    if (!asked.has(top)) asked.set(top, trackedPaths({ top, env: scene.env }));
+    return asked.get(top);
+  };
   for (const target of targets.filter(isOpenEnded)) {
-    const refusal = await refusalFor(target, exposed, scene);
+    const refusal = await refusalFor(target, exposed, trackedAt);
     if (refusal) return refusal;
   }
   return undefined;

@@ -23,7 +23,7 @@ const BEYOND_HISTORY = /^--(git-dir|work-tree|batch-all|submodule=diff|recurse-s
 const BEYOND_PATHS = /^(--foll|--full-d|--find-copies|--stdin|--batch)/;
 
 const FLAG = /^(-[pwuz]|-U?\d+|--(patch|stat|cached|staged|oneline|no-color|[\w-]+=.*))$/;
-const OBJECT_STORE = /\/\.git\/(.*\/)?(objects|lfs|rr-cache)\/./;
+const OBJECT_STORE = /\/\.git(\/(.*\/)?(objects|lfs|rr-cache)(\/|$)|$)/;
 
 type Invocation = { readonly verb: string; readonly args: readonly string[]; readonly isLiteral: boolean };
 
@@ -97,7 +97,10 @@ async function storedContentRefusal(
   const unsure = `${what} could print from git's objects a file that ${rules[0].deny.source} covers`;
   if (folder === undefined || command.words.some((word) => BEYOND_HISTORY.test(spellingOf(word)))) return unsure;
   if (top === undefined) return undefined;
-  const paths = await printablePaths(invocationOf(command), folder, { top, env: scene.env });
+  const repository = { top, env: scene.env };
+  const call = invocationOf(command);
+  if (!command.readsHistory && !(await namesRawObject(repository, call.args.filter(isOperand)))) return undefined;
+  const paths = await printablePaths(call, folder, repository);
   if (!paths) return `${unsure}, and git could not list the repository's paths in time`;
   for (const path of paths) {
     const rule = ruleCovering(rules, path);
@@ -108,12 +111,18 @@ async function storedContentRefusal(
   return undefined;
 }
 
-function rawObjectRefusal({ path, text, reads }: Target, rules: readonly PathRule[]): string | undefined {
+function rawObjectRefusal({ path, text, reads, recursive }: Target, rules: readonly PathRule[]): string | undefined {
   const store = path !== undefined && reads === "content" ? OBJECT_STORE.exec(path) : null;
-  const rule = store && rulesOver(store.input.slice(0, store.index), rules)[0];
+  const isRead = store && (recursive || store[1] !== "");
+  const rule = isRead && rulesOver(store.input.slice(0, store.index), rules)[0];
   return rule
-    ? `${named(text)} is in git's object store, which may hold a file that ${rule.deny.source} covers`
+    ? `${named(text)} reaches git's object store, which may hold a file that ${rule.deny.source} covers`
     : undefined;
+}
+
+/** `git show` prints a blob that it is given, whatever its options say. */
+function mayPrintObjects(command: SimpleCommand): boolean {
+  return command.readsHistory || (command.program === "git" && invocationOf(command).verb === "show");
 }
 
 /** Hiding a file does not hide the copies that git keeps of it. */
@@ -126,7 +135,7 @@ export async function historyRefusal(
     const refusal = rawObjectRefusal(target, scene.rules);
     if (refusal) return refusal;
   }
-  for (const command of commands.filter(({ readsHistory }) => readsHistory)) {
+  for (const command of commands.filter(mayPrintObjects)) {
     for (const folder of gitFolders(command, scene) ?? [undefined]) {
       const refusal = await storedContentRefusal(command, folder, scene);
       if (refusal) return refusal;

@@ -1,8 +1,18 @@
 import picomatch from "picomatch";
+import { runNativeTimed } from "../regex/native.ts";
 
 export type Matcher = (text: string) => boolean;
 
-export type GlobOptions = { readonly dot: boolean; readonly braces: boolean; readonly ignoreCase?: boolean };
+export type GlobOptions = {
+  readonly braces: boolean;
+  readonly ignoreCase?: boolean;
+  /** The answer of a glob that has proved too slow to match. @default true */
+  readonly whenUnsure?: boolean;
+};
+
+/** Matching takes the length of a name to the power of the stars. With more than these it runs under a time limit. */
+const HARMLESS_STARS = 3;
+const MAX_LENGTH = 8192;
 
 const ESCAPE_OR_WILDCARD = /\\.|([*?[{])/gs;
 
@@ -26,14 +36,27 @@ function withoutExtensions(glob: string): string {
   });
 }
 
-export function compileGlob(glob: string, { dot, braces, ignoreCase = false }: GlobOptions): Matcher {
-  if (!hasWildcard(glob)) {
-    const literal = unescapeGlob(glob);
-    const lower = literal.toLowerCase();
-    return (text) => (ignoreCase ? text.toLowerCase() === lower : text === literal);
-  }
+function underTimeLimit({ source, flags }: RegExp, whenUnsure: boolean): Matcher {
+  let isTooSlow = false;
+  return (text) => {
+    const outcome = isTooSlow
+      ? undefined
+      : runNativeTimed({ source, flags, texts: [text], maxMatches: 1, maxPerText: 1 });
+    isTooSlow = outcome?.kind !== "hits";
+    return outcome?.kind === "hits" ? outcome.hits.length > 0 : whenUnsure;
+  };
+}
+
+/** Wildcards match a leading dot too. A glob also matches its own text, as in `app/[id]`, or when it is malformed. */
+export function compileGlob(glob: string, { braces, ignoreCase = false, whenUnsure = true }: GlobOptions): Matcher {
+  const literal = unescapeGlob(glob);
+  const lower = literal.toLowerCase();
+  const isItself: Matcher = (text) =>
+    text.length === literal.length && (ignoreCase ? text.toLowerCase() === lower : text === literal);
+  if (!hasWildcard(glob)) return isItself;
+  if (glob.length > MAX_LENGTH) return () => whenUnsure;
   const regex = picomatch.makeRe(withoutExtensions(glob), {
-    dot,
+    dot: true,
     nobrace: !braces,
     noextglob: true,
     nonegate: true,
@@ -43,5 +66,7 @@ export function compileGlob(glob: string, { dot, braces, ignoreCase = false }: G
     // With `s`, a line break in a file's name is a character like any other.
     flags: ignoreCase ? "is" : "s",
   });
-  return (text) => regex.test(text);
+  const isHarmless = (glob.match(/\*+/g)?.length ?? 0) <= HARMLESS_STARS;
+  const matches: Matcher = isHarmless ? (text) => regex.test(text) : underTimeLimit(regex, whenUnsure);
+  return (text) => matches(text) || isItself(text);
 }

@@ -22,12 +22,12 @@ export type PathRule = {
 /** Tests a path below a rule's base, whose last part is `name`. */
 type RelativeMatcher = (relative: string, name: string) => boolean;
 
-function compileRelative(glob: string, ignoreCase: boolean | undefined): RelativeMatcher {
+function compileRelative(glob: string, ignoreCase: boolean | undefined, whenUnsure = true): RelativeMatcher {
   // A glob that names a file at any depth is the common kind, and is tried on every entry of a tree.
   const anywhere = /^\*\*\/([^/]+)$/.exec(glob)?.[1];
   let matches: Matcher | undefined;
   return (relative, name) => {
-    matches ??= compileGlob(anywhere ?? glob, { dot: true, braces: true, ignoreCase });
+    matches ??= compileGlob(anywhere ?? glob, { braces: true, ignoreCase, whenUnsure });
     return matches(anywhere === undefined ? relative : name);
   };
 }
@@ -75,7 +75,7 @@ function opensBraces(segment: string): boolean {
 
 function patternRule(deny: ReadDeny, bases: readonly string[], segments: readonly string[]): PathRule {
   const matches = compileRelative(segments.join("/"), deny.ignoreCase);
-  const exemptions = (deny.except ?? []).map((glob) => compileRelative(glob, deny.ignoreCase));
+  const exemptions = (deny.except ?? []).map((glob) => compileRelative(glob, deny.ignoreCase, false));
   const isNamed: RelativeMatcher = (relative, name) =>
     matches(relative, name) && !exemptions.some((exempts) => exempts(relative, name));
 

@@ -1,7 +1,9 @@
 import { readlinkSync, realpathSync } from "node:fs";
-import { basename, dirname, isAbsolute, join, sep } from "node:path";
+import { basename, dirname, isAbsolute, join, resolve, sep } from "node:path";
 
 const MAX_LINKS = 40;
+/** No system opens a longer path. */
+const MAX_LENGTH = 8192;
 
 /** Whether `path` is `folder` or lies below it. Both are absolute and normal. */
 export function isInside(path: string, folder: string): boolean {
@@ -27,6 +29,7 @@ function linkTarget(path: string): string | undefined {
 
 /** Where an absolute path leads after every link. A part that does not exist is kept as written. */
 export function realPath(path: string): string {
+  if (path.length > MAX_LENGTH) return resolve(path);
   const missing: string[] = [];
   let links = 0;
   for (let current = path; ; ) {

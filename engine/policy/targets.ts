@@ -1,8 +1,9 @@
 import { isAbsolute, resolve } from "node:path";
-import type { PathOperand, SimpleCommand } from "../shell/analysis.ts";
+import type { PathOperand, ShellWord, SimpleCommand } from "../shell/analysis.ts";
 import { pathOperand } from "../shell/words.ts";
 import { expandGlob } from "./expand-glob.ts";
 import { isPresent } from "./folder-entries.ts";
+import { repositoryTop } from "./git-queries.ts";
 import { escapeGlob } from "./globs.ts";
 import type { Read } from "./host-rules.ts";
 import { listedTrees } from "./name-listers.ts";
@@ -113,6 +114,16 @@ function folderTargets(command: SimpleCommand, at: Scene): Target[] {
   return elsewhere.map((folder) => targetAt(folder, { ...manner, text: folder }, at.root));
 }
 
+/** A pathspec such as `:/` or `'../*.js'` takes git above the folder that it runs in. */
+function repositoryTargets(command: SimpleCommand, own: readonly Target[], root: string): Target[] {
+  const climbs = (word: ShellWord) => /^:(\/|\([^)]*top)|^(:.*|.*\/)?\.\.\/.*[*?[\\]|^:.*\.\./s.test(word.value ?? "");
+  if (command.program !== "git" || !command.words.some(climbs)) return [];
+  return own.flatMap((target) => {
+    const top = target.recursive && target.path !== undefined ? repositoryTop(target.path) : undefined;
+    return top === undefined ? [] : targetAt(top, target, root);
+  });
+}
+
 /** Whether we cannot tell which files the command reads. */
 export function isOpaque(command: SimpleCommand): boolean {
   return command.allowedBy !== undefined || command.effect === "script";
@@ -120,9 +131,9 @@ export function isOpaque(command: SimpleCommand): boolean {
 
 /** Every path that the commands read, after `cd`, `~`, globs and links. */
 export function targetsOf(commands: readonly SimpleCommand[], at: Scene): Target[] {
-  return commands.flatMap((command) => [
-    ...command.paths.flatMap((operand) => operandTargets(operand, command, at)),
-    ...(isOpaque(command) ? guessedTargets(command, at) : []),
-    ...folderTargets(command, at),
-  ]);
+  return commands.flatMap((command) => {
+    const own = command.paths.flatMap((operand) => operandTargets(operand, command, at));
+    const guessed = isOpaque(command) ? guessedTargets(command, at) : [];
+    return [...own, ...guessed, ...repositoryTargets(command, own, at.root), ...folderTargets(command, at)];
+  });
 }
