@@ -46,13 +46,23 @@ export function framePane(content: PaneContent, size: Size, focused: boolean): L
   const title = content.title.map((piece) => (focused && piece.tone === "plain" ? span(piece.text, "title") : piece));
   const rows = Array.from({ length: height }, (_, row): Line => {
     const selected = content.selected?.(row) ?? false;
-    const text = [span(selected ? "›" : " ", "strong"), ...fit(content.lines[row] ?? [], width), gap(1)];
+    const text = [...fit(content.lines[row] ?? [], width), gap(1)];
     const edge = isOnThumb(row, height, content.scroll) ? "┃" : "│";
-    return [span("│", tone), ...(selected && focused ? retone(text, "selected") : text), span(edge, tone)];
+    return [
+      span("│", tone),
+      selected ? span("▐", "accent") : gap(1),
+      ...(selected && focused ? retone(text, "selected") : text),
+      span(edge, tone),
+    ];
   });
   return [
     border("╭╮", [title, content.aside ?? []], size.width, tone),
     ...rows,
     border("╰╯", [[], content.footer ?? []], size.width, tone),
   ];
+}
+
+/** Below this size a screen shows one pane at a time. */
+export function isRoomy({ width, height }: Size): boolean {
+  return width >= 80 && height >= 23;
 }

@@ -66,10 +66,10 @@ export function fit(line: Line, width: number): Line {
   return [...kept, gap(width - lineWidth(kept))];
 }
 
-/** `left` and `right` at the two ends of a row. When both do not fit, `right` keeps up to half. */
-export function spread(left: Line, right: Line, width: number): Line {
+/** `left` and `right` at the two ends of a row. When both do not fit, `left` yields down to `keep` cells, or half. */
+export function spread(left: Line, right: Line, width: number, { keep = lineWidth(left) } = {}): Line {
   if (lineWidth(right) === 0) return fit(left, width);
-  const end = truncate(right, Math.max(width - lineWidth(left) - 1, Math.floor(width / 2)));
+  const end = truncate(right, Math.max(width - keep - 1, Math.floor(width / 2)));
   return [...fit(left, width - lineWidth(end) - 1), gap(1), ...end];
 }
 
@@ -81,13 +81,13 @@ export function joinLines(parts: readonly Line[], separator: Span): Line {
   return parts.filter((part) => part.length > 0).flatMap((part, index) => (index === 0 ? part : [separator, ...part]));
 }
 
-/** Breaks at spaces where it can. Rows after the first start with `indent`. */
-export function wrap(line: Line, width: number, indent: Line = []): Line[] {
+/** Breaks at spaces where it can. Rows after the first start with `indent`, and the first leaves `reserved` cells free. */
+export function wrap(line: Line, width: number, indent: Line = [], { reserved = 0 } = {}): Line[] {
   const rows: Line[] = [];
   const hanging = lineWidth(indent) < width / 2 ? indent : [];
   let rest = line;
-  while (width > 3 && lineWidth(rest) > width) {
-    const end = breakColumn(rest, width);
+  for (let room = Math.max(4, width - reserved); width > 3 && lineWidth(rest) > room; room = width) {
+    const end = breakColumn(rest, room);
     rows.push(sliceLine(rest, 0, end));
     const skipped = lineText(sliceLine(rest, end, end + 2)).match(/^ (?! )/) ? 1 : 0;
     rest = [...hanging, ...sliceLine(rest, end + skipped, Number.POSITIVE_INFINITY)];

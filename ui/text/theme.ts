@@ -1,7 +1,12 @@
 import { cellWidth, graphemes } from "./cells.ts";
 import type { Line, Tone } from "./line.ts";
 
-export type Theme = { readonly color: boolean; readonly unicode: boolean };
+export type Theme = {
+  readonly color: boolean;
+  readonly unicode: boolean;
+  /** For what lies behind a popup. */
+  readonly isDimmed?: boolean;
+};
 
 /** Only the terminal's own sixteen colours, which its theme has already made readable on its background. */
 const COLOR: Readonly<Record<Tone, string>> = {
@@ -31,7 +36,7 @@ const MONOCHROME: Readonly<Partial<Record<Tone, string>>> = {
 
 /** Each glyph of the interface, then the character that stands for it outside UTF-8. */
 const ASCII = new Map(
-  "─- ━= │| ┃# ╭+ ╮+ ╰+ ╯+ ├| └` ✓+ ✗x ·. …~ →> ←< ↑^ ↓v ▸> ▾v ›> ●* ○o ■# ◆@ ∅0 ×x ≠! ⚠! —- ␛^"
+  "─- ━= │| ┃# ╭+ ╮+ ╰+ ╯+ ├| └` ✓+ ✗x ·. …~ →> ←< ↑^ ↓v ▸> ▾v ›> ▐> ●* ○o ■# ◆@ ∅0 ↵$ ×x ≠! ⚠! —- ␛^"
     .split(" ")
     .map((pair) => [pair.charAt(0), pair.charAt(1)]),
 );
@@ -59,7 +64,7 @@ export function paint(line: Line, theme: Theme): string {
   let open = "";
   for (const { text, tone } of line) {
     if (text === "") continue;
-    const style = (theme.color ? COLOR[tone] : MONOCHROME[tone]) ?? "";
+    const style = (theme.color ? COLOR : MONOCHROME)[theme.isDimmed ? "faint" : tone] ?? "";
     if (style !== open) painted += `${open && "\x1b[0m"}${style && `\x1b[${style}m`}`;
     open = style;
     painted += theme.unicode ? text : toAscii(text);

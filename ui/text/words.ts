@@ -1,3 +1,6 @@
+import { sep } from "node:path";
+import { homeFolder } from "../../engine/config/folders.ts";
+
 export function duration(ms: number): string {
   return ms < 1000 ? `${Math.round(ms)} ms` : `${(ms / 1000).toFixed(1)} s`;
 }
@@ -11,4 +14,11 @@ const AGE_UNITS = [
 export function age(then: number, now: number): string {
   const unit = AGE_UNITS.find(([, ms]) => now - then >= ms);
   return unit ? `${Math.floor((now - then) / unit[1])}${unit[0]} ago` : "just now";
+}
+
+/** From `root` when it lies inside, else from home. */
+export function shortPath(path: string, root?: string): string {
+  if (root && path.startsWith(root + sep)) return path.slice(root.length + 1);
+  const home = homeFolder();
+  return home && `${path}${sep}`.startsWith(home + sep) ? `~${path.slice(home.length)}` : path;
 }

@@ -1,3 +1,4 @@
+import { regexLiteral } from "../../engine/text/regex-literal.ts";
 import type { Mark, Section } from "./text-document.ts";
 
 export type Direction = 1 | -1;
@@ -7,7 +8,7 @@ const WINDOW = 65_536;
 
 /** The query as literal text, ignoring case unless it has a capital. */
 export function queryPattern(query: string): RegExp {
-  return new RegExp(query.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), query === query.toLowerCase() ? "gi" : "g");
+  return new RegExp(regexLiteral(query), query === query.toLowerCase() ? "gi" : "g");
 }
 
 function firstFrom(text: string, query: string, from: number): number | undefined {

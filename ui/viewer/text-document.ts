@@ -1,7 +1,7 @@
 import type { Line } from "../text/line.ts";
 
-/** A run of text below optional heading rows. */
-export type Section = { readonly heading?: readonly Line[]; readonly text: string };
+/** A run of text below optional heading rows. A long text brings its `lineStarts`, so that they are found once. */
+export type Section = { readonly heading?: readonly Line[]; readonly text: string; readonly starts?: Uint32Array };
 
 /** A piece of one section's text. `end` is exclusive. */
 export type Mark = { readonly section: number; readonly start: number; readonly end: number };
@@ -25,7 +25,7 @@ export type TextDocument = {
 };
 
 /** The offset of each line, and after them the offset at which one more would start. */
-function lineStarts(text: string): Uint32Array {
+export function lineStarts(text: string): Uint32Array {
   let lines = 0;
   const pastLine = (start: number) => text.indexOf("\n", start) + 1 || text.length + 1;
   for (let start = 0; start < text.length; start = pastLine(start)) lines++;
@@ -46,8 +46,8 @@ function lineAt(starts: Uint32Array, offset: number): number {
 
 export function createDocument(sections: readonly Section[]): TextDocument {
   let length = 0;
-  const parts = sections.map(({ heading = [], text }) => {
-    const part = { heading, text, starts: lineStarts(text), first: length };
+  const parts = sections.map(({ heading = [], text, starts = lineStarts(text) }) => {
+    const part = { heading, text, starts, first: length };
     length += heading.length + part.starts.length - 1;
     return part;
   });

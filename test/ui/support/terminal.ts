@@ -1,6 +1,6 @@
 // A real terminal for tests, screenshots and benchmarks: one private tmux server around one command.
 import { execFileSync, spawnSync } from "node:child_process";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
@@ -17,6 +17,10 @@ export async function until(check, describe = () => String(check)) {
   }
 }
 
+export function isRunning(pid) {
+  return /^\s*[^Z\s]/.test(spawnSync("ps", ["-o", "stat=", "-p", `${pid}`], { encoding: "utf8" }).stdout);
+}
+
 const holds = (screen, wanted) => (typeof wanted === "string" ? screen.includes(wanted) : wanted.test(screen));
 
 /** Runs `command`, a list of words. When it ends, the screen shows `[exit N]` and stays. */
@@ -27,8 +31,10 @@ export function openTerminal(command, { cwd, env = {}, columns = 120, rows = 32 
   const server = ["-u", "-S", join(folder, "socket"), "-f", settings];
   const options = { cwd, encoding: "utf8", env: { ...process.env, LC_ALL: "C.UTF-8", NO_COLOR: "", TMUX: "", ...env } };
   const tmux = (...args) => execFileSync("tmux", [...server, ...args], options);
-  const script = '"$@"; echo "[exit $?]"; read -r';
-  tmux("new-session", "-d", "-x", `${columns}`, "-y", `${rows}`, "bash", "-c", script, "bash", ...command);
+  const pidFile = join(folder, "pid");
+  const script = 'bash -c \'echo $$ > "$0"; exec "$@"\' "$0" "$@"; echo "[exit $?]"; read -r';
+  tmux("new-session", "-d", "-x", `${columns}`, "-y", `${rows}`, "bash", "-c", script, pidFile, ...command);
+  const pid = () => Number(readFileSync(pidFile, "utf8"));
   const screen = () => tmux("capture-pane", "-p");
   const expectScreen = (check, what) =>
     until(
@@ -52,9 +58,12 @@ export function openTerminal(command, { cwd, env = {}, columns = 120, rows = 32 
     resize: (width, height) => tmux("resize-window", "-x", `${width}`, "-y", `${height}`),
     sees: (...wanted) => expectScreen((text) => wanted.every((each) => holds(text, each)), wanted.join(" and ")),
     loses: (unwanted) => expectScreen((text) => !holds(text, unwanted), `the end of ${unwanted}`),
-    /** Closes the terminal as a user closes its window. */
-    close() {
+    pid,
+    /** Closes the terminal as a user closes its window, and waits for the command to end. */
+    async close() {
+      if (!existsSync(pidFile)) return;
       spawnSync("tmux", [...server, "kill-server"], options);
+      await until(() => !isRunning(pid()));
       rmSync(folder, { recursive: true, force: true });
     },
   };

@@ -1,0 +1,36 @@
+import type { Command } from "commander";
+import { InputError } from "../../../engine/errors.ts";
+import type { Hosts } from "../../../ui/store/environment.ts";
+import { HOSTS, type HostName, parseHost } from "../../hosts/hosts.ts";
+import { argOption, cwdOption, hostOption, rootFolder, rulesOf } from "../options.ts";
+
+type Options = { readonly arg?: Readonly<Record<string, string>>; readonly cwd?: string; readonly host?: HostName };
+
+export function define(command: Command): void {
+  command
+    .description("write, step through and replay plans in the terminal")
+    .argument("[plan|run|file]", "a saved plan, a run's id or `last`, or a file of either")
+    .addOption(argOption())
+    .addOption(cwdOption())
+    .addOption(hostOption())
+    .action(async (argument: string | undefined, { arg: args, cwd, host }: Options) => {
+      const root = rootFolder(cwd);
+      requireTerminal();
+      const { runUi } = await import("../../../ui/index.ts");
+      await runUi({ root, hosts: hostsFor(host), argument, args });
+    });
+}
+
+function requireTerminal(): void {
+  if (process.stdin.isTTY && process.stdout.isTTY && process.env.TERM !== "dumb") return;
+  throw new InputError(
+    "The UI needs a terminal. Without one, use `predexec run PLAN` to walk a plan or `predexec replay RUN` to replay a run; `predexec --help` lists the rest.",
+  );
+}
+
+function hostsFor(named: HostName | undefined): Hosts {
+  return {
+    rulesFor: (recordedBy) => named ?? HOSTS.find((host) => host === recordedBy),
+    loadRules: (host, root) => rulesOf(parseHost(host), root),
+  };
+}

@@ -1,0 +1,116 @@
+// Takes pictures of the built program in tmux. Run it with `node src/build/bootstrap.mjs --run test/ui/screenshots.ts`.
+// With no argument it writes the README's picture. With a folder it writes every screen there, in each size and theme.
+import { execFileSync, spawnSync } from "node:child_process";
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join, resolve } from "node:path";
+import { MISSING_PLAN, PROJECT, TESTS_PLAN } from "./support/sample-project.ts";
+import { PALETTES, screenSvg } from "./support/screen-svg.ts";
+import { openTerminal } from "./support/terminal.ts";
+
+const PROGRAM = [process.execPath, resolve("dist/predexec.js")];
+const SIZES = [
+  { columns: 80, rows: 24 },
+  { columns: 140, rows: 40 },
+];
+
+/** Each step is keys to type, what then shows, and the name of the picture to take, if any. */
+const TOURS = [
+  { args: [], steps: [["", "noEdgeMatch:  ", "home"]] },
+  {
+    args: ["tui", "find-tests"],
+    steps: [
+      ["", "read │", "opened"],
+      ["c", "done: leaf", "finished"],
+      ["m", "# stop", "model"],
+      ["?", "Debugging", "help"],
+    ],
+  },
+  {
+    args: ["tui", "tests.json"],
+    steps: [
+      ["", "stops: script"],
+      ["n", "step 1", "stepped"],
+      ["ja", "Fallback", "add"],
+      ["o", "Command"],
+      ["crm -rf build", "will stop", "command"],
+      ["\x03o", "each", "options"],
+    ],
+  },
+  {
+    args: ["tui", "last"],
+    steps: [
+      ["", "REPLAY"],
+      ["x", "▐└", "stop"],
+      ["e\x17function/m", "edge is taken", "condition"],
+      ["\r", "it now goes", "diverged"],
+      ["f", "done: leaf", "fork"],
+      ["=", "Compare", "compare"],
+    ],
+  },
+  { args: ["tui", "broken.json"], steps: [["", "errors", "errors"]] },
+  { args: [], steps: [["a", "is empty", "empty"]] },
+];
+
+const README_TOUR = {
+  args: ["tui", "tests.json", "--host", "claude-code"],
+  steps: [
+    ["", "stops: script"],
+    ["jjjjb", "Breakpoint set"],
+    ["n", "step 1", "workbench"],
+  ],
+};
+
+function prepare(home) {
+  const cwd = join(home, "orchard");
+  const broken = JSON.stringify(TESTS_PLAN, null, 2)
+    .replace("exit == 0", "exit is 0")
+    .replace('"to": "make"', '"to": "mkae"');
+  const files = { ...PROJECT, "tests.json": JSON.stringify(TESTS_PLAN, null, 2), "broken.json": broken };
+  for (const [name, text] of Object.entries(files)) {
+    mkdirSync(dirname(join(cwd, name)), { recursive: true });
+    writeFileSync(join(cwd, name), text);
+  }
+  const env = { HOME: home, XDG_STATE_HOME: "", XDG_CONFIG_HOME: "", PREDEXEC_STATE_DIR: "", CLAUDE_CONFIG_DIR: "" };
+  const options = { cwd, env: { ...process.env, ...env } };
+  execFileSync("bash", ["-c", "git init -q && git add -A"], options);
+  return { cwd, env, run: (args, input) => spawnSync(PROGRAM[0], [PROGRAM[1], "run", ...args], { ...options, input }) };
+}
+
+async function tour({ args, steps }, size, save) {
+  const home = realpathSync(mkdtempSync(join(tmpdir(), "predexec-pictures-")));
+  const { cwd, env, run } = prepare(home);
+  if (args.length === 0) run(["tests.json", "--host", "codex"]);
+  if (args.length === 0 || args.includes("last")) run(["-", "--host", "claude-code"], JSON.stringify(MISSING_PLAN));
+  const terminal = openTerminal([...PROGRAM, ...args], { cwd, env, ...size });
+  try {
+    await terminal.sees("q quit");
+    for (const [keys, shows, name] of steps) {
+      if (keys) terminal.type(keys);
+      await terminal.sees(new RegExp(shows));
+      if (name) save(name, terminal.styledScreen());
+    }
+  } finally {
+    await terminal.close();
+    rmSync(home, { recursive: true, force: true });
+  }
+}
+
+const [folder] = process.argv.slice(2);
+mkdirSync(folder ?? "docs/images", { recursive: true });
+if (folder) {
+  for (const size of SIZES) {
+    for (const each of TOURS) {
+      await tour(each, size, (name, screen) => {
+        for (const [theme, palette] of Object.entries(PALETTES)) {
+          writeFileSync(join(folder, `${name}-${size.columns}-${theme}.svg`), screenSvg(screen, { ...size, palette }));
+        }
+      });
+    }
+  }
+} else {
+  const size = { columns: 112, rows: 28 };
+  await tour(README_TOUR, size, (name, screen) =>
+    writeFileSync(`docs/images/${name}.svg`, screenSvg(screen, { ...size, palette: PALETTES.dark })),
+  );
+}

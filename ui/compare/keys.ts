@@ -1,0 +1,55 @@
+import { bodySize } from "../dialogs/prompt-view.ts";
+import { type Motion, move, settle } from "../input/list-window.ts";
+import type { KeyGroup } from "../keys/binding.ts";
+import type { State, Ui } from "../store/state.ts";
+import { closeScreen, isShowing, notify, update } from "../store/store.ts";
+import { inside, isRoomy } from "../text/frame.ts";
+import { compareIn } from "./state.ts";
+
+const PAN_CELLS = 16;
+
+const heightIn = (state: State) => inside(bodySize(state)).height;
+
+export function moveInCompare(ui: Ui, motion: Motion): void {
+  const state = ui.getState();
+  const { position, pairs } = compareIn(state);
+  update(ui, "compare", { position: move(position, motion, pairs.length, heightIn(state)) });
+}
+
+function goToDifference(ui: Ui, direction: 1 | -1): void {
+  const state = ui.getState();
+  const { position, pairs, differences } = compareIn(state);
+  const index =
+    direction > 0
+      ? differences.find((row) => row > position.index)
+      : differences.findLast((row) => row < position.index);
+  if (index === undefined) notify(ui, `There is no ${direction > 0 ? "later" : "earlier"} difference.`, "warn");
+  else
+    update(ui, "compare", {
+      position: settle({ index, top: index - Math.floor(heightIn(state) / 3) }, pairs.length, heightIn(state)),
+    });
+}
+
+function pan(ui: Ui, direction: 1 | -1): void {
+  update(ui, "compare", { left: Math.max(0, compareIn(ui.getState()).left + direction * PAN_CELLS) });
+}
+
+export const COMPARE_KEYS: readonly KeyGroup[] = [
+  {
+    title: "Compare",
+    applies: (state) => isShowing(state, "compare"),
+    bindings: [
+      { keys: ["n"], does: "Go to the next difference", hint: "next difference", run: (ui) => goToDifference(ui, 1) },
+      { keys: ["p"], does: "Go to the previous difference", hint: "previous", run: (ui) => goToDifference(ui, -1) },
+      { keys: ["h", "left"], does: "Scroll left", run: (ui) => pan(ui, -1) },
+      { keys: ["l", "right"], does: "Scroll right", run: (ui) => pan(ui, 1) },
+      {
+        keys: ["tab"],
+        does: "Go to the other run",
+        hint: ({ size }) => !isRoomy(size) && "other run",
+        run: (ui) => update(ui, "compare", { side: compareIn(ui.getState()).side === 0 ? 1 : 0 }),
+      },
+      { keys: ["esc"], does: "Close the comparison", hint: "close", run: (ui) => closeScreen(ui, "compare") },
+    ],
+  },
+];

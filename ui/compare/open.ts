@@ -1,0 +1,66 @@
+import { compareWalks, type Walked } from "../../engine/record/compare.ts";
+import { listRuns } from "../../engine/record/list-runs.ts";
+import { choose } from "../dialogs/menu.ts";
+import { type Run, readRun } from "../runs/run.ts";
+import { runLine } from "../runs/run-line.ts";
+import type { Ui } from "../store/state.ts";
+import { notify, openScreen } from "../store/store.ts";
+import { benchOf } from "../workbench/state.ts";
+
+const MOST_OFFERED = 100;
+/** Rows above the first difference, which show the step that it is in. */
+const LEAD_IN = 8;
+
+type Side = Walked & { readonly title: string };
+
+const sideOf = (run: Run): Side => ({ ...run, title: `Run ${run.id} (${run.host})` });
+
+async function openCompare(ui: Ui, before: Side, after: Side): Promise<void> {
+  const pairs = (await import("./pairs.ts")).pairWalks(before, after);
+  const differences = pairs.flatMap(({ differs }, row) => (differs && !pairs[row - 1]?.differs ? [row] : []));
+  const { divergence } = compareWalks(before, after);
+  const samePath = differences.length > 0 ? "Same path, with differences on the way." : "The two runs are the same.";
+  const summary = divergence
+    ? `At step ${divergence.step + 1} the first ${divergence.before}, and the second ${divergence.after}.`
+    : samePath;
+  const [index = 0] = differences;
+  const position = { index, top: Math.max(0, index - LEAD_IN) };
+  openScreen(ui, "compare", {
+    titles: [before.title, after.title],
+    summary,
+    pairs,
+    differences,
+    position,
+    left: 0,
+    side: 1,
+  });
+}
+
+async function chooseRun(ui: Ui, except: string | undefined): Promise<Side | undefined> {
+  const choices = [];
+  for (const run of listRuns()) {
+    if (run.id !== except && run.status !== "unreadable")
+      choices.push({ label: run.id, detail: runLine(run), value: run.file });
+    if (choices.length === MOST_OFFERED) break;
+  }
+  if (choices.length === 0) notify(ui, "There is no other run to compare with.", "warn");
+  const file = choices.length > 0 ? await choose(ui, { title: "Compare with which run?", choices }) : undefined;
+  return file === undefined ? undefined : sideOf(await readRun(file));
+}
+
+export async function compareRunFile(ui: Ui, file: string): Promise<void> {
+  const run = await readRun(file);
+  const other = await chooseRun(ui, run.id);
+  if (other) await openCompare(ui, other, sideOf(run));
+}
+
+/** A fork or an edited replay is compared with its recording. For any other walk, a run is asked for. */
+export async function compareWithAnother(ui: Ui): Promise<void> {
+  const { walked, recording, runId, mode } = benchOf(ui);
+  if (!walked) return;
+  const isUntouched = walked.trace === recording?.trace;
+  const kind = mode === "replay" ? "Edited replay" : recording ? "Fork" : "This walk";
+  const own = isUntouched ? sideOf(recording) : { ...walked, title: runId ? `${kind} (run ${runId})` : kind };
+  const other = recording && !isUntouched ? sideOf(recording) : await chooseRun(ui, runId ?? recording?.id);
+  if (other) await openCompare(ui, other, own);
+}

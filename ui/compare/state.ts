@@ -1,0 +1,24 @@
+import type { ListPosition } from "../input/list-window.ts";
+import type { State } from "../store/state.ts";
+import type { Line } from "../text/line.ts";
+
+/** One row of both panes. */
+export type Pair = { readonly sides: readonly [Line, Line]; readonly differs: boolean };
+
+export type CompareState = {
+  readonly titles: readonly [string, string];
+  readonly summary: string;
+  readonly pairs: readonly Pair[];
+  /** The first row of each run of rows that differ. */
+  readonly differences: readonly number[];
+  readonly position: ListPosition;
+  /** Cells scrolled out of view. */
+  readonly left: number;
+  /** The one that shows when there is room for only one. */
+  readonly side: 0 | 1;
+};
+
+export function compareIn(state: State): CompareState {
+  if (!state.compare) throw new Error("No comparison is open.");
+  return state.compare;
+}

@@ -1,0 +1,56 @@
+import type { Field } from "../input/line-editor.ts";
+import type { ListPosition } from "../input/list-window.ts";
+import type { State } from "../store/state.ts";
+import type { Line } from "../text/line.ts";
+
+/** Each candidate replaces the `length` code units before the caret. */
+export type Completions = { readonly length: number; readonly candidates: readonly string[] };
+
+export type PromptOptions = {
+  readonly title: string;
+  readonly initial?: string;
+  /** Stands in an empty field. */
+  readonly placeholder?: string;
+  /** A single row at the foot of the screen, for searching and filtering. */
+  readonly compact?: boolean;
+  /** Whether pasted line breaks are kept. */
+  readonly multiline?: boolean;
+  /** Other texts for the whole field, reached with Up and Down. */
+  readonly alternatives?: readonly string[];
+  /** What the text would mean. Drawn below the field, afresh at every change of state. */
+  readonly describe?: (text: string, state: State) => readonly Line[];
+  /** Why the text cannot be accepted. */
+  readonly check?: (text: string) => string | undefined;
+  readonly complete?: (before: string) => Completions;
+  readonly onChange?: (text: string) => void;
+};
+
+export type Prompt = PromptOptions & {
+  readonly kind: "prompt";
+  readonly field: Field;
+  readonly completions?: Completions;
+  /** The candidate that repeated Tabs have reached. */
+  readonly cycle?: number;
+  readonly objection?: string;
+  readonly close: (text: string | undefined) => void;
+};
+
+export type Choice = {
+  /** Picks the choice at once. */
+  readonly key?: string;
+  readonly label: string;
+  readonly detail?: Line;
+};
+
+export type Menu = {
+  readonly kind: "menu";
+  readonly title: string;
+  readonly text?: string;
+  readonly choices: readonly Choice[];
+  readonly position: ListPosition;
+  readonly close: (index: number | undefined) => void;
+};
+
+export type Help = { readonly kind: "help"; readonly top: number };
+
+export type Dialog = Prompt | Menu | Help;

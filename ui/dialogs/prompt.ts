@@ -1,0 +1,85 @@
+import { type Field, fieldOf, insert, textOf } from "../input/line-editor.ts";
+import type { Ui } from "../store/state.ts";
+import type { Completions, Prompt, PromptOptions } from "./dialog.ts";
+
+/** Asks for a line of text. Esc gives `undefined`. */
+export function ask(ui: Ui, options: PromptOptions): Promise<string | undefined> {
+  return new Promise((resolve) => {
+    const initial = options.initial ?? "";
+    const close = (text: string | undefined) => {
+      ui.setState({ dialog: undefined });
+      resolve(text);
+    };
+    const completions = options.complete?.(initial);
+    ui.setState({ dialog: { ...options, kind: "prompt", field: fieldOf(initial), completions, close } });
+    options.onChange?.(initial);
+  });
+}
+
+/** The candidates that continue `typed`, as completions of it. */
+export function completing(typed: string, candidates: readonly string[]): Completions {
+  return { length: typed.length, candidates: candidates.filter((each) => each.startsWith(typed) && each !== typed) };
+}
+
+function promptOf(ui: Ui): Prompt | undefined {
+  const { dialog } = ui.getState();
+  return dialog?.kind === "prompt" ? dialog : undefined;
+}
+
+function show(ui: Ui, prompt: Prompt, change: Pick<Prompt, "field" | "completions" | "cycle">): void {
+  ui.setState({ dialog: { ...prompt, objection: undefined, cycle: undefined, ...change } });
+  if (textOf(change.field) !== textOf(prompt.field)) prompt.onChange?.(textOf(change.field));
+}
+
+export function editField(ui: Ui, edit: (field: Field) => Field): void {
+  const prompt = promptOf(ui);
+  if (!prompt) return;
+  const field = edit(prompt.field);
+  show(ui, prompt, { field, completions: prompt.complete?.(field.before) });
+}
+
+/** A paste is text for the open field, and never keys. */
+export function paste(ui: Ui, pasted: string): void {
+  const text = pasted.replace(/\r\n?/g, "\n").replace(/\n+$/, "");
+  editField(ui, (field) => insert(field, promptOf(ui)?.multiline ? text : text.replace(/\s*\n\s*/g, " ")));
+}
+
+function commonPrefix(texts: readonly string[]): string {
+  const characters = Array.from(texts[0] ?? "");
+  while (!texts.every((text) => text.startsWith(characters.join("")))) characters.pop();
+  return characters.join("");
+}
+
+/** Completes as far as the candidates agree; after that, each call tries the next one. */
+export function complete(ui: Ui, direction: 1 | -1): void {
+  const prompt = promptOf(ui);
+  if (!prompt?.completions?.candidates.length) return;
+  const { length, candidates } = prompt.completions;
+  const withText = (text: string) => ({
+    ...prompt.field,
+    before: prompt.field.before.slice(0, -length || undefined) + text,
+  });
+  const shared = commonPrefix(candidates);
+  if (candidates.length === 1 || (prompt.cycle === undefined && shared.length > length)) {
+    editField(ui, () => withText(shared));
+    return;
+  }
+  const cycle = ((prompt.cycle ?? Math.min(0, -direction)) + direction + candidates.length) % candidates.length;
+  const candidate = candidates[cycle] ?? "";
+  show(ui, prompt, { field: withText(candidate), completions: { length: candidate.length, candidates }, cycle });
+}
+
+export function offerAlternative(ui: Ui, direction: 1 | -1): void {
+  const { alternatives = [], field } = promptOf(ui) ?? {};
+  if (!field) return;
+  const next = alternatives.at((alternatives.indexOf(textOf(field)) + direction) % alternatives.length);
+  if (next !== undefined) editField(ui, () => fieldOf(next));
+}
+
+export function acceptPrompt(ui: Ui): void {
+  const prompt = promptOf(ui);
+  if (!prompt) return;
+  const objection = prompt.check?.(textOf(prompt.field));
+  if (objection === undefined) prompt.close(textOf(prompt.field));
+  else ui.setState({ dialog: { ...prompt, objection } });
+}

@@ -1,0 +1,43 @@
+import type { JsonPath } from "../../engine/plan/problem.ts";
+
+export type NodePart = { readonly kind: "node"; readonly node: number };
+export type OperationPart = { readonly kind: "operation"; readonly node: number; readonly index: number };
+export type EdgePart = { readonly kind: "edge"; readonly node: number; readonly index: number };
+export type ParamPart = { readonly kind: "param"; readonly name: string };
+
+/** A piece of a plan that the cursor can be on. Nodes go by their place in the text, since ids may be broken. */
+export type Part = { readonly kind: "plan" } | ParamPart | NodePart | OperationPart | EdgePart;
+
+export const WHOLE_PLAN: Part = { kind: "plan" };
+
+/** From the top of the plan. */
+export function pathOf(part: Part): JsonPath {
+  switch (part.kind) {
+    case "plan":
+      return [];
+    case "param":
+      return ["params", part.name];
+    case "node":
+      return ["nodes", part.node];
+    case "operation":
+      return ["nodes", part.node, "commands", part.index];
+    case "edge":
+      return ["nodes", part.node, "edges", part.index];
+  }
+}
+
+/** The smallest part that holds `path`. */
+export function partAt([top, item, list, position]: JsonPath): Part {
+  if (top === "params" && typeof item === "string") return { kind: "param", name: item };
+  if (top !== "nodes" || typeof item !== "number") return WHOLE_PLAN;
+  if (typeof position !== "number") return { kind: "node", node: item };
+  return { kind: list === "edges" ? "edge" : "operation", node: item, index: position };
+}
+
+export function keyOf(part: Part): string {
+  return pathOf(part).join("/");
+}
+
+export function nodeOf(part: Part): number | undefined {
+  return "node" in part ? part.node : undefined;
+}

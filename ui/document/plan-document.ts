@@ -1,0 +1,71 @@
+import { readJsonText } from "../../engine/plan/json-text.ts";
+import { lintReach } from "../../engine/plan/lint.ts";
+import { lintEdges } from "../../engine/plan/lint-edges.ts";
+import { lintNames } from "../../engine/plan/lint-names.ts";
+import type { Plan } from "../../engine/plan/plan.ts";
+import type { JsonPath, Problem } from "../../engine/plan/problem.ts";
+import { type PlanReading, readPlan } from "../../engine/plan/read-plan.ts";
+import { keyOf, type Part, partAt, WHOLE_PLAN } from "./part.ts";
+
+/** The text of a plan, which is the only state that editing has, and all that follows from it. */
+export type PlanDocument = {
+  readonly text: string;
+  /** The text as plain JSON. Absent when it is not JSON. */
+  readonly json: unknown;
+  /** Present when there are no errors. */
+  readonly plan?: Plan;
+  /** As much as could be read. For drawing, never for running. */
+  readonly outline: Plan;
+  readonly base: JsonPath;
+  readonly args: PlanReading["args"];
+  readonly problems: readonly Problem[];
+  readonly problemsByPart: ReadonlyMap<string, readonly Problem[]>;
+};
+
+export const EMPTY_PLAN = '{\n  "nodes": []\n}\n';
+
+export function readDocument(text: string): PlanDocument {
+  const reading = readPlan(text);
+  const { plan, outline = { root: "", nodes: [] }, base, args } = reading;
+  // Nodes that will stop are left to the forecast, which knows the user's settings and the host's rules.
+  const findings = plan ? [lintReach, lintEdges, lintNames].flatMap((lint) => lint(plan)) : [];
+  const problems = [...reading.problems, ...findings.map(reading.place)];
+  const problemsByPart = new Map<string, Problem[]>();
+  for (const problem of problems) {
+    const key = keyOf(partOfProblem({ outline, base }, problem));
+    problemsByPart.set(key, [...(problemsByPart.get(key) ?? []), problem]);
+  }
+  return { text, json: readJsonText(text).value, plan, outline, base, args, problems, problemsByPart };
+}
+
+/** The part itself if the plan has it, else the nearest one that it has. */
+export function nearestPart(outline: Plan, part: Part): Part {
+  if (part.kind === "plan") return part;
+  if (part.kind === "param") return Object.hasOwn(outline.params ?? {}, part.name) ? part : WHOLE_PLAN;
+  const node = outline.nodes[part.node];
+  if (!node) return outline.nodes.length > 0 ? { kind: "node", node: outline.nodes.length - 1 } : WHOLE_PLAN;
+  if (part.kind === "node") return part;
+  const { length } = part.kind === "edge" ? node.edges : node.commands;
+  return length === 0 ? { kind: "node", node: part.node } : { ...part, index: Math.min(part.index, length - 1) };
+}
+
+export function partOfProblem({ outline, base }: Pick<PlanDocument, "outline" | "base">, problem: Problem): Part {
+  return nearestPart(outline, partAt(problem.path.slice(base.length)));
+}
+
+export function problemsOf(document: PlanDocument, part: Part): readonly Problem[] {
+  return document.problemsByPart.get(keyOf(part)) ?? [];
+}
+
+/** What the text has at a path that starts at the plan, before any reading. */
+export function writtenAt({ json, base }: PlanDocument, path: JsonPath): unknown {
+  const step = (value: unknown, key: string | number): unknown =>
+    typeof value === "object" && value !== null && Object.hasOwn(value, key) ? Reflect.get(value, key) : undefined;
+  return [...base, ...path].reduce(step, json);
+}
+
+/** A plan that is being started has no nodes yet, which is no fault to report. */
+export function isBlank(document: PlanDocument): boolean {
+  const nodes = writtenAt(document, ["nodes"]);
+  return Array.isArray(nodes) && nodes.length === 0;
+}

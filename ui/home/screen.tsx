@@ -1,0 +1,48 @@
+import { Pane } from "../components/pane.tsx";
+import { ScreenFrame } from "../components/screen-frame.tsx";
+import { settle } from "../input/list-window.ts";
+import type { State } from "../store/state.ts";
+import { inside, type PaneContent, type Size } from "../text/frame.ts";
+import { gap, span } from "../text/line.ts";
+import { shortPath } from "../text/words.ts";
+import { homeLayout } from "./layout.ts";
+import { type HomeState, homeIn, selectedIndex, selectedItem } from "./state.ts";
+
+const GUIDANCE = "Choose with ↑ ↓ and press Enter. Opening a plan runs nothing.";
+
+function listPane(home: HomeState, { width, height }: Size): PaneContent {
+  const { rows, filter } = home;
+  const { index, top } = settle({ index: selectedIndex(home), top: home.top }, rows.length, height);
+  const lines = rows.slice(top, top + height).map(({ item, line = [] }) => item?.row(width) ?? line);
+  return {
+    title: [span("Home")],
+    aside: filter ? [span(`filter: ${filter}`, "value")] : [],
+    lines: rows.length > 0 ? lines : [[span("Nothing matches. Press Esc to clear the filter.", "faint")]],
+    selected: (row) => rows[index]?.item !== undefined && top + row === index,
+    scroll: { top, length: rows.length },
+  };
+}
+
+export function HomeScreen({ state }: { readonly state: State }) {
+  const home = homeIn(state);
+  const { list, preview } = homeLayout(state);
+  const title = [span("predexec", "title"), gap(2), span(shortPath(home.root), "faint")];
+  return (
+    <ScreenFrame state={state} title={title} status={[span(GUIDANCE, "faint")]}>
+      <Pane
+        rect={list}
+        content={listPane(home, inside(list))}
+        focused={state.dialog?.kind !== "menu" && state.dialog?.kind !== "help"}
+      />
+      {preview && (
+        <Pane
+          rect={preview}
+          content={{
+            title: [span(selectedItem(state)?.title ?? "")],
+            lines: home.preview?.(inside(preview).width) ?? [],
+          }}
+        />
+      )}
+    </ScreenFrame>
+  );
+}

@@ -1,0 +1,18 @@
+import type { Values } from "../engine/plan/plan.ts";
+import { openArgument } from "./open-argument.ts";
+import type { Environment } from "./store/environment.ts";
+import { createUi, endAllWork } from "./store/store.ts";
+import { runApp, terminalSize } from "./terminal/run-app.tsx";
+
+export type UiOptions = Environment & { readonly argument?: string; readonly args?: Values };
+
+/** Runs the terminal UI until the user quits. Bad input is refused before the terminal is touched. */
+export async function runUi({ argument, args, ...environment }: UiOptions): Promise<void> {
+  const ui = createUi(environment, terminalSize());
+  try {
+    await openArgument(ui, argument, args);
+    await runApp(ui);
+  } finally {
+    endAllWork(ui);
+  }
+}

@@ -1,0 +1,56 @@
+import { paste } from "../dialogs/prompt.ts";
+import { isPrintable, type Keystroke } from "../input/keystrokes.ts";
+import { attempt } from "../store/attempt.ts";
+import type { Ui } from "../store/state.ts";
+import { notify } from "../store/store.ts";
+import { activeGroups } from "./key-table.ts";
+
+export type Input = Keystroke | { readonly pasted: string };
+
+/** How long a key waits for the action of the key before it. */
+const PATIENCE_MS = 400;
+
+/** Runs the first binding of a key among the groups that apply. Settles when its action is over. */
+export async function dispatch(ui: Ui, stroke: Keystroke): Promise<void> {
+  if (ui.getState().notice) ui.setState({ notice: undefined });
+  const state = ui.getState();
+  const groups = activeGroups(state);
+  const binding = groups.flatMap(({ bindings }) => bindings).find(({ keys }) => keys.includes(stroke));
+  const obstacle = binding?.blocked?.(state);
+  if (obstacle) notify(ui, obstacle, "warn");
+  else if (binding) await attempt(ui, () => binding.run(ui));
+  else if (isPrintable(stroke)) await attempt(ui, () => groups.find(({ type }) => type)?.type?.(ui, stroke));
+}
+
+/** Until the action is over, has opened a dialog, or has proved slow. */
+function turnOf(ui: Ui, action: Promise<void>): Promise<void> {
+  return new Promise((resolve) => {
+    const end = () => {
+      clearTimeout(timer);
+      unsubscribe();
+      // Whatever awaited a dialog that this key closed goes on first.
+      setImmediate(resolve);
+    };
+    const timer = setTimeout(end, PATIENCE_MS);
+    const unsubscribe = ui.subscribe(({ dialog }) => dialog && end());
+    void action.then(end);
+  });
+}
+
+/**
+ * Takes input in order, giving each key's action its turn, so that keys typed ahead mean what they would have meant
+ * one by one. Inside a dialog no key waits. The promise settles when all input so far has had its turn.
+ */
+export function createInputQueue(ui: Ui): (inputs: readonly Input[]) => Promise<void> {
+  let turns = Promise.resolve();
+  async function take(inputs: readonly Input[]): Promise<void> {
+    for (const input of inputs) {
+      const action = typeof input === "string" ? dispatch(ui, input) : attempt(ui, () => paste(ui, input.pasted));
+      if (!ui.getState().dialog) await turnOf(ui, action);
+    }
+  }
+  return (inputs) => {
+    turns = turns.then(() => take(inputs));
+    return turns;
+  };
+}

@@ -1,0 +1,56 @@
+import { keyLabel } from "../input/keystrokes.ts";
+import { clamp, type Motion, scroll } from "../input/list-window.ts";
+import type { State, Ui } from "../store/state.ts";
+import { inside, type PaneContent, type Size } from "../text/frame.ts";
+import { fit, gap, type Line, span, wrap } from "../text/line.ts";
+import type { KeyGroup } from "./binding.ts";
+
+const KEY_COLUMN = 14;
+
+/** The marks of the plan tree, for help and the docs. */
+export const LEGEND = [
+  ["▸", "The node that the next step runs"],
+  ["✓ ✗", "A node that exited 0, or otherwise; an edge that is true, or false"],
+  ["∅", "An edge whose JSON path or number is missing from the output"],
+  ["?", "An edge whose answer cannot be had"],
+  ["·", "Not reached"],
+  ["■", "A node that will stop the walk, or did"],
+  ["~", "A stale result: its command, or one before it, was edited"],
+  ["●", "A breakpoint"],
+  ["↑", "A reference to a node that is drawn elsewhere"],
+  ["!", "An error or a lint finding"],
+] as const;
+
+function section(title: string, rows: readonly (readonly [string, string])[], width: number): Line[] {
+  const entry = ([keys, does]: readonly [string, string]) =>
+    wrap([...fit([span(keys, "accent")], KEY_COLUMN), span(does)], width, [gap(KEY_COLUMN)]);
+  return [[span(title, "strong")], ...rows.flatMap(entry), []];
+}
+
+export function viewHelp(groups: readonly KeyGroup[], { size: screen, dialog }: State) {
+  const size: Size = { width: screen.width > 100 ? 96 : screen.width, height: screen.height - 2 };
+  const { width, height } = inside(size);
+  const lines = [
+    ...groups.flatMap(({ title, bindings }) =>
+      section(
+        title,
+        bindings.map(({ keys, does }) => [keys.map(keyLabel).join(" "), does]),
+        width,
+      ),
+    ),
+    ...section("Marks", LEGEND, width).slice(0, -1),
+  ];
+  const top = clamp(dialog?.kind === "help" ? dialog.top : 0, 0, lines.length - height);
+  const content: PaneContent = {
+    title: [span("Keys")],
+    footer: top + height < lines.length ? [span("↓ more", "faint")] : [],
+    lines: lines.slice(top, top + height),
+    scroll: { top, length: lines.length },
+  };
+  return { size, content, top, length: lines.length };
+}
+
+export function scrollHelp(ui: Ui, groups: readonly KeyGroup[], motion: Motion): void {
+  const { size, top, length } = viewHelp(groups, ui.getState());
+  ui.setState({ dialog: { kind: "help", top: scroll(top, motion, length, inside(size).height) } });
+}

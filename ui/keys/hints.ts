@@ -1,0 +1,34 @@
+import { keyLabel } from "../input/keystrokes.ts";
+import type { State } from "../store/state.ts";
+import { gap, joinLines, type Line, lineWidth, span, spread } from "../text/line.ts";
+import type { KeyGroup } from "./binding.ts";
+import { activeGroups, GLOBAL_KEYS } from "./key-table.ts";
+
+function hintsOf(groups: readonly KeyGroup[], state: State): Line[] {
+  const claimed = new Set<string>();
+  return groups
+    .flatMap(({ bindings }) => bindings)
+    .sort((a, b) => Number(a.isMinor ?? false) - Number(b.isMinor ?? false))
+    .flatMap(({ keys: [key = ""], hint, blocked }) => {
+      const isShadowed = claimed.has(key);
+      claimed.add(key);
+      const words = typeof hint === "function" ? hint(state) : hint;
+      return words && !isShadowed && !blocked?.(state) ? [[span(keyLabel(key), "title"), span(` ${words}`)]] : [];
+    });
+}
+
+/** The keys that matter now, as many as fit. Help and quit always keep their place. */
+export function hintBar(state: State): Line {
+  const groups = activeGroups(state);
+  const isGlobal = (group: KeyGroup) => group === GLOBAL_KEYS;
+  const right = [...joinLines(hintsOf(groups.filter(isGlobal), state), gap(2)), gap(1)];
+  let room = state.size.width - lineWidth(right) - 1;
+  const fitting = hintsOf(
+    groups.filter((group) => !isGlobal(group)),
+    state,
+  ).filter((hint) => {
+    room -= lineWidth(hint) + 2;
+    return room >= 0;
+  });
+  return spread([gap(1), ...joinLines(fitting, gap(2))], right, state.size.width);
+}

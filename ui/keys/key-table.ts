@@ -1,0 +1,87 @@
+// The one table behind dispatch, the hint bar, help and docs/tui.md.
+import { dismiss, MENU_KEYS, PROMPT_KEYS } from "../dialogs/keys.ts";
+import { moveInMenu } from "../dialogs/menu.ts";
+import { openHome } from "../home/actions.ts";
+import type { Motion } from "../input/list-window.ts";
+import { SCREENS } from "../screens.ts";
+import type { State, Ui } from "../store/state.ts";
+import { closeScreen, currentScreen } from "../store/store.ts";
+import { suspendJob } from "../terminal/hand-over.ts";
+import { type KeyGroup, motionBindings } from "./binding.ts";
+import { scrollHelp } from "./help.ts";
+
+async function quit(ui: Ui): Promise<void> {
+  for (const name of ui.getState().screens.toReversed()) {
+    if ((await SCREENS[name].mayClose?.(ui)) === false) return;
+  }
+  ui.terminal.exit();
+}
+
+/** Below the first screen there is always Home. */
+async function backOut(ui: Ui): Promise<void> {
+  const name = currentScreen(ui.getState());
+  if (!name || SCREENS[name].backOut?.(ui) || name === "home") return;
+  if ((await SCREENS[name].mayClose?.(ui)) === false) return;
+  closeScreen(ui, name);
+  const below = currentScreen(ui.getState());
+  if (below) SCREENS[below].onReturn?.(ui);
+  else openHome(ui);
+}
+
+function move(ui: Ui, motion: Motion): void {
+  const state = ui.getState();
+  const name = currentScreen(state);
+  if (state.dialog?.kind === "menu") moveInMenu(ui, motion);
+  else if (state.dialog?.kind === "help") scrollHelp(ui, helpGroups(state), motion);
+  else if (name) SCREENS[name].move(ui, motion);
+}
+
+const HELP_KEYS: KeyGroup = {
+  title: "Help",
+  applies: ({ dialog }) => dialog?.kind === "help",
+  bindings: [{ keys: ["esc", "?", "q", "ctrl+c"], does: "Close help", hint: "close", run: dismiss }],
+};
+
+const MOVING: KeyGroup = {
+  title: "Moving",
+  applies: ({ dialog }) => dialog?.kind !== "prompt",
+  bindings: motionBindings(move),
+};
+
+export const GLOBAL_KEYS: KeyGroup = {
+  title: "Everywhere",
+  applies: ({ dialog }) => !dialog,
+  bindings: [
+    {
+      keys: ["?"],
+      does: "Show the keys",
+      hint: "help",
+      run: (ui) => ui.setState({ dialog: { kind: "help", top: 0 } }),
+    },
+    { keys: ["esc"], does: "Back out of a search, zoom, pane or screen", run: backOut },
+    { keys: ["q", "ctrl+c"], does: "Quit. It asks when there are unsaved edits", hint: "quit", run: quit },
+    {
+      keys: ["ctrl+z"],
+      does: "Suspend",
+      blocked: () => process.platform === "win32" && "Windows has no job control.",
+      run: suspendJob,
+    },
+  ],
+};
+
+const SCREEN_KEYS = Object.values(SCREENS).flatMap(({ keys }) => keys);
+
+/** Of the groups that apply, the first to bind a key gets it. */
+export const KEY_TABLE: readonly KeyGroup[] = [...SCREEN_KEYS, MOVING, GLOBAL_KEYS, PROMPT_KEYS, MENU_KEYS, HELP_KEYS];
+
+export function activeGroups(state: State): KeyGroup[] {
+  return KEY_TABLE.filter((group) => group.applies(state));
+}
+
+/** The keys of the screen that help was opened on, in every pane. */
+export function helpGroups(state: State): KeyGroup[] {
+  const name = currentScreen(state);
+  const own = name ? SCREENS[name].keys : [];
+  const [general, particular] = [own.filter(({ isLocal }) => !isLocal), own.filter(({ isLocal }) => isLocal)];
+  return [...general, ...particular, MOVING, GLOBAL_KEYS, PROMPT_KEYS];
+}

@@ -1,0 +1,45 @@
+import { closeSync, existsSync, openSync, readSync, statSync } from "node:fs";
+import { InputError } from "../engine/errors.ts";
+import type { Values } from "../engine/plan/plan.ts";
+import { planFileFor, savedPlans } from "../engine/plan/saved-plans.ts";
+import { RECORDING_FORMAT } from "../engine/record/recording.ts";
+import { findRun, runFiles } from "../engine/record/run-folder.ts";
+import { openHome } from "./home/actions.ts";
+import type { Ui } from "./store/state.ts";
+import { openPlanFile, openRunFile } from "./workbench/open.ts";
+
+const SNIFFED_BYTES = 512;
+
+function isRecording(file: string): boolean {
+  if (!statSync(file, { throwIfNoEntry: false })?.isFile()) return false;
+  const descriptor = openSync(file, "r");
+  try {
+    const head = Buffer.alloc(SNIFFED_BYTES);
+    readSync(descriptor, head);
+    return file.endsWith(".jsonl") || new RegExp(`"format"\\s*:\\s*"${RECORDING_FORMAT}"`).test(head.toString());
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+/** A saved name comes before a run whose id begins the same way. */
+function fileFor(argument: string, root: string): string {
+  const isPlan = savedPlans(root).some(({ name }) => name === argument) || existsSync(argument);
+  const isRun = argument === "last" || runFiles().some(({ id }) => argument !== "" && id.startsWith(argument));
+  if (!isPlan && isRun) return findRun(argument);
+  try {
+    return planFileFor(argument, root);
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    throw new InputError(`${error.message} No run has this id either; \`predexec runs\` lists them.`);
+  }
+}
+
+/** Opens what the command line named: a plan, a run or a file of either kind. With nothing, Home. */
+export async function openArgument(ui: Ui, argument: string | undefined, args: Values = {}): Promise<void> {
+  const file = argument === undefined ? undefined : fileFor(argument, ui.environment.root);
+  const isPlan = file !== undefined && !isRecording(file);
+  if (isPlan) return openPlanFile(ui, file, args);
+  if (Object.keys(args).length > 0) throw new InputError("--arg gives a plan its parameters. Name a plan too.");
+  return file === undefined ? openHome(ui) : openRunFile(ui, file);
+}

@@ -1,0 +1,54 @@
+import { InputError } from "../../engine/errors.ts";
+import type { Plan, Values } from "../../engine/plan/plan.ts";
+import { isAlive } from "../../engine/record/list-runs.ts";
+import type { Recording } from "../../engine/record/recording.ts";
+import { type Trace, traceOf } from "../../engine/walk/trace.ts";
+
+/** A run to replay or compare. It need not come from a file. */
+export type Run = {
+  readonly id: string;
+  readonly name: string;
+  readonly host: string;
+  readonly root: string;
+  readonly plan: Plan;
+  readonly values: Values;
+  readonly trace: Trace;
+  /** As it was delivered to the model. */
+  readonly transcript?: string;
+  /** Whether the process that records it is still walking. */
+  readonly isRunning?: boolean;
+};
+
+export function runOf({ id, name, host, root, plan, args, events, transcript, pid }: Recording): Run {
+  const trace = traceOf(events);
+  return {
+    id,
+    name: name ?? "unnamed plan",
+    host,
+    root,
+    plan,
+    values: args,
+    trace,
+    transcript,
+    isRunning: !trace.stop && isAlive(pid),
+  };
+}
+
+/** The reader brings a schema library that the first frame can do without. */
+const loadReader = () => import("../../engine/record/read-recording.ts");
+
+export async function readRun(file: string): Promise<Run> {
+  return runOf((await loadReader()).readRecording(file));
+}
+
+/** Calls back now, and whenever the recording grows. */
+export async function followRun(
+  file: string,
+  signal: AbortSignal,
+  onChange: (run: Run | InputError) => void,
+): Promise<void> {
+  const { followRecording } = await loadReader();
+  if (signal.aborted) return;
+  const stop = followRecording(file, (read) => onChange(read instanceof InputError ? read : runOf(read)));
+  signal.addEventListener("abort", stop);
+}

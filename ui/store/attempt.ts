@@ -1,0 +1,12 @@
+import { InputError, messageOf } from "../../engine/errors.ts";
+import type { Ui } from "./state.ts";
+import { notify } from "./store.ts";
+
+/** Starts an action that nobody waits for. A failure becomes a notice, so that no edit is lost to it. */
+export async function attempt(ui: Ui, action: () => unknown): Promise<void> {
+  try {
+    await action();
+  } catch (error) {
+    notify(ui, error instanceof InputError ? error.message : `That failed: ${messageOf(error)}`, "bad");
+  }
+}

@@ -1,0 +1,32 @@
+import type { StoreApi } from "zustand/vanilla";
+import type { CompareState } from "../compare/state.ts";
+import type { Dialog } from "../dialogs/dialog.ts";
+import type { HomeState } from "../home/state.ts";
+import type { Size } from "../text/frame.ts";
+import type { Bench } from "../workbench/state.ts";
+import type { Environment, Terminal } from "./environment.ts";
+
+/** Each screen keeps its state under its own name. */
+export type Slices = { readonly home: HomeState; readonly workbench: Bench; readonly compare: CompareState };
+
+export type ScreenName = keyof Slices;
+
+/** Shown until the next key. */
+export type Notice = { readonly text: string; readonly tone: "plain" | "good" | "warn" | "bad" };
+
+export type State = Partial<Slices> & {
+  readonly size: Size;
+  /** The open screens. The last is showing, and Esc returns to the one before it. */
+  readonly screens: readonly ScreenName[];
+  readonly dialog?: Dialog;
+  readonly notice?: Notice;
+};
+
+/** The store, and all that lies outside it. Every action is a function of this, so none needs a rendered screen. */
+export type Ui = StoreApi<State> & {
+  readonly environment: Environment;
+  /** The root component puts the real one here once Ink holds the terminal. */
+  terminal: Terminal;
+  /** The watchers and running work of each open screen end with its signal. */
+  readonly lifetimes: Map<ScreenName, AbortController>;
+};

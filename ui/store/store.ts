@@ -1,0 +1,49 @@
+import { createStore } from "zustand/vanilla";
+import type { Size } from "../text/frame.ts";
+import type { Environment, Terminal } from "./environment.ts";
+import type { Notice, ScreenName, Slices, State, Ui } from "./state.ts";
+
+const NO_TERMINAL: Terminal = { copy() {}, handOver: (work) => work(), exit() {} };
+
+export function createUi(environment: Environment, size: Size): Ui {
+  const store = createStore<State>(() => ({ size, screens: [] }));
+  return { ...store, environment, terminal: NO_TERMINAL, lifetimes: new Map() };
+}
+
+export function currentScreen(state: State): ScreenName | undefined {
+  return state.screens.at(-1);
+}
+
+/** Changes a screen's state. Work that outlives its screen changes nothing. */
+export function update<Name extends ScreenName>(ui: Ui, name: Name, change: Partial<Slices[Name]>): void {
+  const slice = ui.getState()[name];
+  if (slice) ui.setState({ [name]: { ...slice, ...change } });
+}
+
+/** Shows a screen, in place of any earlier one of its kind. The signal fires when it closes. */
+export function openScreen<Name extends ScreenName>(ui: Ui, name: Name, slice: Slices[Name]): AbortSignal {
+  ui.lifetimes.get(name)?.abort();
+  const lifetime = new AbortController();
+  ui.lifetimes.set(name, lifetime);
+  ui.setState(({ screens }) => ({ [name]: slice, screens: [...screens.filter((open) => open !== name), name] }));
+  return lifetime.signal;
+}
+
+export function closeScreen(ui: Ui, name: ScreenName): void {
+  ui.lifetimes.get(name)?.abort();
+  ui.lifetimes.delete(name);
+  ui.setState(({ screens }) => ({ [name]: undefined, screens: screens.filter((open) => open !== name) }));
+}
+
+export function endAllWork(ui: Ui): void {
+  for (const lifetime of ui.lifetimes.values()) lifetime.abort();
+}
+
+export function notify(ui: Ui, text: string, tone: Notice["tone"] = "plain"): void {
+  ui.setState({ notice: { text, tone } });
+}
+
+/** Whether a screen has the keyboard. */
+export function isShowing(state: State, name: ScreenName): boolean {
+  return currentScreen(state) === name && !state.dialog;
+}

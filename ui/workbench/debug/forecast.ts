@@ -1,0 +1,63 @@
+// What would happen to an operation if the walk reached it.
+import { setImmediate as breathe } from "node:timers/promises";
+import { bindArguments } from "../../../engine/plan/arguments.ts";
+import type { Operation, PlanNode } from "../../../engine/plan/plan.ts";
+import { createForecaster } from "../../../engine/walk/forecast.ts";
+import type { Clearance } from "../../../engine/walk/world.ts";
+import { attempt } from "../../store/attempt.ts";
+import type { Ui } from "../../store/state.ts";
+import { type Bench, benchOf, change } from "../state.ts";
+import { standingOf } from "./timeline.ts";
+import { probe } from "./worlds.ts";
+
+/** Operations judged between two chances for a key to be read. */
+const BATCH = 16;
+
+const keyOf = (operation: Operation) => JSON.stringify(operation);
+
+/** The clearance that the operation got, or else the one that it would get. */
+export function clearanceOf(bench: Bench, node: PlanNode, index: number): Clearance | undefined {
+  const { kind, visit } = standingOf(bench, node.id);
+  const judged =
+    kind === "stale" ? [] : (visit?.clearances.filter((_, task) => visit.tasks[task]?.declared === index) ?? []);
+  const operation = node.commands[index];
+  return judged.find(({ refusal }) => refusal) ?? judged[0] ?? (operation && bench.forecasts.get(keyOf(operation)));
+}
+
+/** A replay has no live world to ask, so it has the classifier's word alone. */
+async function forecasterFor(ui: Ui) {
+  const { mode, root, document, args } = benchOf(ui);
+  const { values } = bindArguments(document.outline, { ...document.args, ...args });
+  return createForecaster(document.outline, { root, values, world: mode === "live" ? await probe(ui) : undefined });
+}
+
+/** Judges the operations that have no forecast yet, or with `afresh` all of them. */
+export function forecast(ui: Ui, { afresh = false } = {}): Promise<void> {
+  const { work, document, forecasts: known } = benchOf(ui);
+  const isOutdated = () => work.signal.aborted || benchOf(ui).document !== document;
+  return attempt(ui, async () => {
+    const judge = await forecasterFor(ui);
+    const forecasts = new Map<string, Clearance>();
+    for (const [index, operation] of document.outline.nodes.flatMap(({ commands }) => commands).entries()) {
+      if (index % BATCH === BATCH - 1) await breathe();
+      if (isOutdated()) return;
+      forecasts.set(keyOf(operation), (afresh ? undefined : known.get(keyOf(operation))) ?? (await judge(operation)));
+    }
+    if (!isOutdated()) change(ui, { forecasts });
+  });
+}
+
+/** For a field in which an operation is typed. An answer that a newer text has overtaken is dropped. */
+export function createTypingForecast(ui: Ui): (operation: Operation | undefined) => void {
+  const forecaster = forecasterFor(ui);
+  let latest: Operation | undefined;
+  change(ui, { typedClearance: undefined });
+  return (operation) => {
+    latest = operation;
+    void attempt(ui, async () => {
+      const judge = await forecaster;
+      const typedClearance = operation && operation === latest ? await judge(operation) : undefined;
+      if (operation === latest) change(ui, { typedClearance });
+    });
+  };
+}

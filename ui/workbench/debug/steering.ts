@@ -1,0 +1,93 @@
+// The ways to change where a walk goes without changing the plan.
+import { statSync } from "node:fs";
+import { choose } from "../../dialogs/menu.ts";
+import type { Ui } from "../../store/state.ts";
+import { notify } from "../../store/store.ts";
+import { span } from "../../text/line.ts";
+import { shortPath } from "../../text/words.ts";
+import { activePart } from "../selection.ts";
+import { benchOf, change } from "../state.ts";
+import { forecast } from "./forecast.ts";
+import { rewalk } from "./rewalk.ts";
+import { cancelMoves, forwardUntil, goToStep, inTurn } from "./stepping.ts";
+import { cursorOf, reachedStop, selectedNode, standingOf, traceIn } from "./timeline.ts";
+import { emptyTape } from "./worlds.ts";
+
+/** A live walk forgets its results, so that each step runs anew. A replay only rewinds. */
+export function restart(ui: Ui): Promise<void> {
+  cancelMoves(ui);
+  return inTurn(ui, async () => {
+    const { mode, root, work } = benchOf(ui);
+    if (mode === "live") {
+      work.probe = undefined;
+      change(ui, { tape: emptyTape(root), recordedSteps: 0, forced: new Map(), runId: undefined });
+      void forecast(ui, { afresh: true });
+      await rewalk(ui);
+    }
+    goToStep(ui, 0);
+  });
+}
+
+/** On an edge, the breakpoint goes on its target. */
+export function toggleBreakpoint(ui: Ui): void {
+  const bench = benchOf(ui);
+  const part = activePart(bench);
+  const node = selectedNode(bench);
+  const id = (part.kind === "edge" ? node?.edges[part.index]?.to : node?.id) ?? "";
+  const breakpoints = new Set(bench.breakpoints);
+  if (!breakpoints.delete(id)) breakpoints.add(id);
+  change(ui, { breakpoints });
+  notify(ui, breakpoints.has(id) ? `Breakpoint set: c pauses before "${id}".` : `Breakpoint on "${id}" removed.`);
+}
+
+export function toggleForce(ui: Ui): Promise<void> {
+  const part = activePart(benchOf(ui));
+  const id = selectedNode(benchOf(ui))?.id;
+  return inTurn(ui, async () => {
+    const bench = benchOf(ui);
+    const { kind, visit } = standingOf(bench, id);
+    if (part.kind !== "edge" || kind !== "done" || visit.verdicts.length === 0) {
+      return notify(ui, "An edge can be forced once its node has run. Press t to run to it.", "warn");
+    }
+    const forced = new Map([...bench.forced].filter(([depth]) => depth < visit.depth));
+    if (bench.forced.get(visit.depth)?.edge !== part.index)
+      forced.set(visit.depth, { node: visit.node, edge: part.index });
+    change(ui, { forced, cursor: visit.depth + 1, runId: undefined });
+    await rewalk(ui);
+  });
+}
+
+/** A recording names its own folder, and may come from anyone. So another folder than ours is used only when chosen. */
+async function folderToForkIn(ui: Ui): Promise<string | undefined> {
+  const [here, recorded] = [ui.environment.root, benchOf(ui).root];
+  if (here === recorded) return here;
+  const exists = statSync(recorded, { throwIfNoEntry: false })?.isDirectory();
+  const option = (key: string, label: string, value: string) => ({
+    key,
+    label,
+    value,
+    detail: [span(shortPath(value), "faint")],
+  });
+  return choose(ui, {
+    title: "Fork",
+    text: exists
+      ? "The run was recorded in another folder. Where should it go on?"
+      : `The run's folder is gone: ${recorded}`,
+    choices: [...(exists ? [option("r", "In the run's folder", recorded)] : []), option("h", "Go on here", here)],
+  });
+}
+
+/** Keeps the steps up to the cursor and continues live. At the stop, the last step runs again. */
+export function fork(ui: Ui): Promise<void> {
+  return inTurn(ui, async (signal) => {
+    const root = await folderToForkIn(ui);
+    if (root === undefined) return;
+    const bench = benchOf(ui);
+    const kept = Math.max(0, cursorOf(bench) - (reachedStop(bench) ? 1 : 0));
+    const tape = { ...bench.tape, place: emptyTape(root).place, visits: traceIn(bench).visits.slice(0, kept) };
+    change(ui, { mode: "live", root, tape, cursor: kept, recordedSteps: kept });
+    void forecast(ui, { afresh: true });
+    await rewalk(ui);
+    await forwardUntil(ui, signal);
+  });
+}

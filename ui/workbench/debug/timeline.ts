@@ -1,0 +1,133 @@
+// Questions about the walk as it stands at the cursor.
+import type { Verdict } from "../../../engine/conditions/verdict.ts";
+import { jsonEquals } from "../../../engine/plan/json-value.ts";
+import type { Edge, Plan, PlanNode } from "../../../engine/plan/plan.ts";
+import type { Stop } from "../../../engine/walk/events.ts";
+import { stepsOf } from "../../../engine/walk/retrace.ts";
+import { EMPTY_TRACE, type Trace, type Visit } from "../../../engine/walk/trace.ts";
+import { type EdgePart, nodeOf } from "../../document/part.ts";
+import { type Bench, shownDocument } from "../state.ts";
+import { nodeIndexes } from "../tree.ts";
+
+export function traceIn(bench: Bench): Trace {
+  return bench.walked?.trace ?? EMPTY_TRACE;
+}
+
+export function stepCount(bench: Bench): number {
+  return stepsOf(traceIn(bench)).length;
+}
+
+/** An edit may leave fewer steps than the cursor had passed. The cursor keeps its place for when it is undone. */
+export function cursorOf(bench: Bench): number {
+  return Math.min(bench.cursor, stepCount(bench));
+}
+
+export function nextVisit(bench: Bench): Visit | undefined {
+  return traceIn(bench).visits[cursorOf(bench)];
+}
+
+export function reachedStop(bench: Bench): Stop | undefined {
+  return cursorOf(bench) === stepCount(bench) ? traceIn(bench).stop : undefined;
+}
+
+function nodeNamed(plan: Plan | undefined, id: string | undefined): PlanNode | undefined {
+  return plan?.nodes.find((node) => node.id === id);
+}
+
+export function selectedNode(bench: Bench): PlanNode | undefined {
+  return shownDocument(bench).outline.nodes[nodeOf(bench.selection) ?? -1];
+}
+
+export function indexOfNode(bench: Bench, id: string | undefined): number | undefined {
+  return id === undefined ? undefined : nodeIndexes(shownDocument(bench).outline).get(id);
+}
+
+/** The steps on the tape that no longer count, because the first of them has been edited. */
+export function staleVisits(bench: Bench): readonly Visit[] {
+  const { visits, stop } = traceIn(bench);
+  const rest = bench.tape.visits.slice(stepCount(bench));
+  return !stop && rest[0]?.node === visits[stepCount(bench)]?.node ? rest.filter(({ exit }) => exit !== undefined) : [];
+}
+
+export type Standing =
+  | { readonly kind: "unreached"; readonly visit?: undefined }
+  | { readonly kind: "running" | "done" | "stale" | "next" | "ahead"; readonly visit: Visit };
+
+/** Where a node stands, with the visit to show for it. A node in a cycle shows its latest. */
+export function standingOf(bench: Bench, id: string | undefined): Standing {
+  const { visits } = traceIn(bench);
+  const cursor = cursorOf(bench);
+  const isFollowed = bench.mode === "replay" && bench.recording?.isRunning && bench.recording.trace === traceIn(bench);
+  const underWay = bench.running?.trace.visits ?? (isFollowed && cursor === stepCount(bench) ? visits : []);
+  const candidates = [
+    ["running", underWay.slice(cursor, cursor + 1)],
+    ["done", visits.slice(0, cursor).reverse()],
+    ["stale", staleVisits(bench)],
+    ["next", visits.slice(cursor, cursor + 1)],
+    ["ahead", visits.slice(cursor + 1)],
+  ] as const;
+  for (const [kind, among] of candidates) {
+    const visit = among.find(({ node }) => node === id);
+    if (visit) return { kind, visit };
+  }
+  return { kind: "unreached" };
+}
+
+/** A node's visit, when it has results to show at the cursor. */
+export function shownVisit(bench: Bench, id = selectedNode(bench)?.id): Visit | undefined {
+  const { kind, visit } = standingOf(bench, id);
+  return kind === "next" || kind === "ahead" ? undefined : visit;
+}
+
+export type EdgeStanding = {
+  readonly verdict: Verdict;
+  readonly isTaken: boolean;
+  readonly isForced: boolean;
+  /** Whether an earlier edge had already decided. */
+  readonly isMoot: boolean;
+};
+
+/** The walk may lag an edit, so an edge's verdict is found by its condition and not by its place alone. */
+export function edgeStanding(bench: Bench, { node, index }: EdgePart): EdgeStanding | undefined {
+  const shown = shownDocument(bench).outline.nodes[node];
+  const { kind, visit } = standingOf(bench, shown?.id);
+  if (kind !== "done") return undefined;
+  const walked = nodeNamed(bench.walked?.plan, shown?.id)?.edges ?? [];
+  const isSame = (edge?: Edge) => jsonEquals(edge?.when, shown?.edges[index]?.when);
+  const at = isSame(walked[index]) ? index : walked.findIndex(isSame);
+  const verdict = visit.verdicts[at];
+  const isTaken = visit.taken === at;
+  const isMoot = !isTaken && visit.verdicts.slice(0, at).some(({ value }) => value !== "false");
+  return verdict && { verdict, isTaken, isForced: isTaken && visit.forced === true, isMoot };
+}
+
+export type Origin = "recorded" | "edited" | "live";
+
+/** An edited step has the recording's output, and edges or a choice among them that are not the recording's. */
+export function originOf(bench: Bench, { depth, node, forced }: Visit): Origin {
+  const { recording, recordedSteps, walked } = bench;
+  if (!recording || (bench.mode === "live" && depth >= recordedSteps)) return "live";
+  const was = recording.trace.visits[depth];
+  const [before, now] = [nodeNamed(recording.plan, was?.node), nodeNamed(walked?.plan, node)];
+  return jsonEquals(before?.edges, now?.edges) && forced === was?.forced ? "recorded" : "edited";
+}
+
+/** After step `depth` the recording went to `was` and the walk goes to `now`. An absent one is a stop. */
+export type Divergence = {
+  readonly depth: number;
+  readonly from: string;
+  readonly was?: string;
+  readonly now?: string;
+};
+
+export function divergence(bench: Bench): Divergence | undefined {
+  const recorded = bench.recording?.trace;
+  if (!recorded || bench.mode === "live") return undefined;
+  const { visits } = traceIn(bench);
+  for (const { depth, node } of stepsOf(traceIn(bench))) {
+    const [was, now] = [recorded.visits[depth + 1]?.node, visits[depth + 1]?.node];
+    const isRenamed = was !== undefined && visits[depth + 1]?.exit !== undefined && !nodeNamed(bench.walked?.plan, was);
+    if (was !== now && !isRenamed) return { depth, from: node, was, now };
+  }
+  return undefined;
+}

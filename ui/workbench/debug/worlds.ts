@@ -1,0 +1,46 @@
+import { stepsOf, type Tape } from "../../../engine/walk/retrace.ts";
+import type { World } from "../../../engine/walk/world.ts";
+import type { Run } from "../../runs/run.ts";
+import type { Ui } from "../../store/state.ts";
+import { type Bench, benchOf, change } from "../state.ts";
+
+export function emptyTape(root: string): Tape {
+  return { place: { cwd: root, sandbox: "none", warnings: [] }, visits: [] };
+}
+
+export function tapeOf({ plan, root, trace }: Run): Tape {
+  return { cwd: plan.cwd, place: trace.place ?? emptyTape(root).place, visits: stepsOf(trace) };
+}
+
+/** Settings and rules are read afresh for each live step, so a rule added meanwhile holds. */
+export async function openLiveWorld(ui: Ui) {
+  const { root, rulesOf } = benchOf(ui);
+  const { createLiveWorld } = await import("../../../engine/exec/live-world.ts");
+  const rules = rulesOf === undefined ? undefined : await ui.environment.hosts.loadRules(rulesOf, root);
+  return createLiveWorld({ root, rules });
+}
+
+/** A live world that is only asked questions: it runs no operation. */
+export function probe(ui: Ui): Promise<World> {
+  const { work, document } = benchOf(ui);
+  const { cwd } = document.outline;
+  if (work.probe && work.probe.cwd === cwd) return work.probe.world;
+  const world = openLiveWorld(ui).then(async (opened) => {
+    const place = await opened.enter(cwd);
+    if (!work.signal.aborted && work.probe?.world === world) change(ui, { place });
+    return opened;
+  });
+  work.probe = { cwd, world };
+  return world;
+}
+
+/** A file that a step asked about keeps its answer. Another is looked for now, unless this is a replay. */
+export function fileAnswers(ui: Ui, { tape, document, mode }: Bench): World["fileExists"] {
+  const asked = tape.cwd === document.outline.cwd ? tape.visits.flatMap(({ verdicts }) => verdicts) : [];
+  return async (path) => {
+    const taped = asked.find(({ file }) => file?.path === path)?.file?.answer;
+    if (taped) return taped;
+    if (mode === "replay") return { kind: "unknown", reason: `the recording does not say whether ${path} exists` };
+    return (await probe(ui)).fileExists(path);
+  };
+}

@@ -1,0 +1,159 @@
+import type { Operation } from "../../../engine/plan/plan.ts";
+import { choose } from "../../dialogs/menu.ts";
+import { ask } from "../../dialogs/prompt.ts";
+import { type EdgePart, nodeOf, type Part, pathOf } from "../../document/part.ts";
+import { addItem, type Source, setField } from "../../document/plan-edits.ts";
+import type { Ui } from "../../store/state.ts";
+import { type Line, span } from "../../text/line.ts";
+import { activePart } from "../selection.ts";
+import { benchOf } from "../state.ts";
+import { completeNodeId } from "./completions.ts";
+import { abandonPreview, askForCondition } from "./edit-condition.ts";
+import { askForField } from "./edit-field.ts";
+import { operationFields } from "./fields.ts";
+import { objectionToId, objectionToParam } from "./restructure.ts";
+import { commit } from "./revisions.ts";
+
+const note = (text: string): Line => [span(text, "faint")];
+
+const TOOLS: readonly { key: string; label: string; detail: Line; value: Operation }[] = [
+  {
+    key: "c",
+    label: "Command",
+    detail: note("any bash command that only reads"),
+    value: { tool: "bash", command: "" },
+  },
+  { key: "r", label: "Read", detail: note("a file, or some of its lines"), value: { tool: "read", path: "" } },
+  { key: "s", label: "Search", detail: note("grep for a regex in files"), value: { tool: "grep", pattern: "" } },
+  { key: "f", label: "Find", detail: note("files whose names match a glob"), value: { tool: "find", pattern: "" } },
+  { key: "l", label: "List", detail: note("the names in a folder"), value: { tool: "ls" } },
+];
+
+async function addOperation(ui: Ui, node: number, after?: number): Promise<void> {
+  const { document } = benchOf(ui);
+  const { id, commands = [] } = document.outline.nodes[node] ?? {};
+  const operation = await choose(ui, { title: `What should "${id}" run?`, choices: TOOLS });
+  const [field] = operation ? operationFields(operation.tool) : [];
+  if (!operation || !field) return;
+  const index = after === undefined ? commands.length : after + 1;
+  const part: Part = { kind: "operation", node, index };
+  const isCommand = operation.tool === "bash";
+  const text = await askForField(ui, field, {
+    title: `${operation.tool} in "${id}": ${field.key}`,
+    path: isCommand ? pathOf(part) : [...pathOf(part), field.key],
+    operation,
+    textWith: (value) =>
+      addItem(document, ["nodes", node, "commands"], index, isCommand ? value : { ...operation, [field.key]: value })
+        .text,
+  });
+  if (text !== undefined) commit(ui, { text, change: "add an operation", select: part });
+}
+
+function withNode(source: Source, id: string): Source {
+  return addItem(source, ["nodes"], source.outline.nodes.length, { id, commands: [] });
+}
+
+async function addNode(ui: Ui): Promise<void> {
+  const { document } = benchOf(ui);
+  const { outline } = document;
+  const id = await ask(ui, {
+    title: "Name of the new node",
+    describe: () => [note("A short word for what it looks at, such as manifest or status.")],
+    check: (text) => objectionToId(outline, text.trim()),
+  });
+  if (id === undefined) return;
+  const node = outline.nodes.length;
+  commit(ui, {
+    text: withNode(document, id.trim()).text,
+    change: `add "${id.trim()}"`,
+    select: { kind: "node", node },
+  });
+  await addOperation(ui, node);
+}
+
+function askForTarget(ui: Ui, when: string): Promise<string | undefined> {
+  const { outline } = benchOf(ui).document;
+  const exists = (text: string) => outline.nodes.some(({ id }) => id === text.trim());
+  return ask(ui, {
+    title: `When ${when}, go to`,
+    placeholder: "a new name, or a node of the plan",
+    complete: (before) => completeNodeId(benchOf(ui), before),
+    describe: (text) => (text.trim() ? [note(`→ ${exists(text) ? "the node" : "a new node"} "${text.trim()}"`)] : []),
+    check: (text) => (exists(text) ? undefined : objectionToId(outline, text.trim())),
+  });
+}
+
+/** A new edge goes before the fallback, where it can be taken. A new target is made along with it. */
+export async function addEdge(
+  ui: Ui,
+  node: number,
+  given: { when?: string; suggestions?: readonly string[] } = {},
+): Promise<void> {
+  const { document, selection } = benchOf(ui);
+  const { nodes } = document.outline;
+  const edges = nodes[node]?.edges ?? [];
+  const fallback = given.when ? -1 : edges.findIndex(({ when }) => when.kind === "always");
+  const part: EdgePart = { kind: "edge", node, index: fallback < 0 ? edges.length : fallback };
+  const when = given.when ?? (await askForCondition(ui, { part, isNew: true }, given.suggestions ?? []));
+  if (when === undefined) return;
+  const to = (await askForTarget(ui, when))?.trim();
+  if (to === undefined) return abandonPreview(ui, selection);
+
+  const withEdge = addItem(document, ["nodes", node, "edges"], part.index, { when, to });
+  const isNew = !nodes.some(({ id }) => id === to);
+  const select: Part = isNew ? { kind: "node", node: nodes.length } : part;
+  commit(
+    ui,
+    { text: (isNew ? withNode(withEdge, to) : withEdge).text, change: `add an edge to "${to}"`, select },
+    { focus: "plan" },
+  );
+  if (isNew) await addOperation(ui, nodes.length);
+}
+
+async function addParam(ui: Ui): Promise<void> {
+  const { document } = benchOf(ui);
+  const name = await ask(ui, {
+    title: "Name of the new parameter",
+    describe: (text) => [note(`The caller gives its value, and commands take it as {{${text || "name"}}}.`)],
+    check: (text) => objectionToParam(document.outline, text),
+  });
+  if (name === undefined) return;
+  const edit = {
+    text: setField(document, ["params", name], {}).text,
+    change: `add "${name}"`,
+    select: { kind: "param", name } as const,
+  };
+  commit(ui, edit, { focus: "node" });
+}
+
+export async function add(ui: Ui): Promise<void> {
+  const bench = benchOf(ui);
+  const { nodes } = bench.document.outline;
+  if (nodes.length === 0) return addNode(ui);
+  const part = activePart(bench);
+  const node = nodeOf(part);
+  const toNode = (index: number) => [
+    { key: "e", label: "Edge", detail: note("go on when a condition holds"), value: () => addEdge(ui, index) },
+    {
+      key: "f",
+      label: "Fallback",
+      detail: note("go on when no other edge does"),
+      value: () => addEdge(ui, index, { when: "always" }),
+    },
+    {
+      key: "o",
+      label: "Operation",
+      detail: note("a command, read, search or listing"),
+      value: () => addOperation(ui, index, part.kind === "operation" ? part.index : undefined),
+    },
+  ];
+  const adding = await choose(ui, {
+    title: node === undefined ? "Add to the plan" : `Add to "${nodes[node]?.id}"`,
+    choices: [
+      ...(node === undefined ? [] : toNode(node)),
+      { key: "n", label: "Node", detail: note("one that no edge leads to yet"), value: () => addNode(ui) },
+      { key: "p", label: "Parameter", detail: note("a value that the caller gives"), value: () => addParam(ui) },
+    ],
+  });
+  await adding?.();
+}

@@ -1,0 +1,32 @@
+import { type BoundArguments, bindArguments } from "../../../engine/plan/arguments.ts";
+import { ask } from "../../dialogs/prompt.ts";
+import type { Ui } from "../../store/state.ts";
+import { span } from "../../text/line.ts";
+import { forecast } from "../debug/forecast.ts";
+import { rewalk } from "../debug/rewalk.ts";
+import { type Bench, benchOf, change } from "../state.ts";
+
+export function argumentsOf({ document, args }: Bench): BoundArguments {
+  return bindArguments(document.outline, { ...document.args, ...args });
+}
+
+/** The value belongs to this walk, and is not saved with the plan. Tells whether one was given. */
+export async function askForArgument(ui: Ui, name: string): Promise<boolean> {
+  const bench = benchOf(ui);
+  const { description } = bench.document.outline.params?.[name] ?? {};
+  const value = await ask(ui, {
+    title: `Value of {{${name}}}`,
+    initial: argumentsOf(bench).values[name],
+    describe: () => [[span(description ?? "A parameter of this plan.", "faint")]],
+  });
+  if (value === undefined) return false;
+  change(ui, { args: { ...bench.args, [name]: value }, runId: undefined });
+  void forecast(ui, { afresh: true });
+  await rewalk(ui);
+  return true;
+}
+
+export async function askForMissingArguments(ui: Ui): Promise<boolean> {
+  for (const name of argumentsOf(benchOf(ui)).missing) if (!(await askForArgument(ui, name))) return false;
+  return true;
+}

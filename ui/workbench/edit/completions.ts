@@ -1,0 +1,90 @@
+import { readdirSync } from "node:fs";
+import { resolve } from "node:path";
+import { ranTasks } from "../../../engine/conditions/observed.ts";
+import { jsonPathsAfter } from "../../../engine/conditions/suggest.ts";
+import { codeOf } from "../../../engine/errors.ts";
+import { declaredNames } from "../../../engine/plan/placeholders.ts";
+import type { Completions } from "../../dialogs/dialog.ts";
+import { completing } from "../../dialogs/prompt.ts";
+import { shownVisit } from "../debug/timeline.ts";
+import type { Bench } from "../state.ts";
+
+const NONE: Completions = { length: 0, candidates: [] };
+
+const OPENINGS = [
+  "stdout =~ /",
+  "json ",
+  "exit ",
+  "file exists ",
+  "file missing ",
+  "number /",
+  "stderr =~ /",
+  "always",
+];
+
+function entriesOf(folder: string): string[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true }).map((entry) => entry.name + (entry.isDirectory() ? "/" : ""));
+  } catch (error) {
+    if (codeOf(error) === undefined) throw error;
+    return [];
+  }
+}
+
+export function completePath(base: string, typed: string): Completions {
+  const folder = typed.slice(0, typed.lastIndexOf("/") + 1);
+  const showsHidden = typed.startsWith(".", folder.length);
+  const entries = entriesOf(resolve(base, folder)).filter((entry) => showsHidden || !entry.startsWith("."));
+  return completing(
+    typed,
+    entries.sort().map((entry) => folder + entry),
+  );
+}
+
+/** Inside an open `{{`, the names that the plan declares. */
+function completeName(bench: Bench, before: string): Completions | undefined {
+  const typed = /\{\{(\w*)$/.exec(before)?.[1];
+  const names = () => [...declaredNames(bench.document.outline)].map((name) => `${name}}}`);
+  return typed === undefined ? undefined : completing(typed, names());
+}
+
+const folderOf = ({ root, document }: Bench) => resolve(root, document.outline.cwd ?? ".");
+
+export function completeText(bench: Bench, before: string): Completions {
+  return completeName(bench, before) ?? NONE;
+}
+
+export function completePathField(bench: Bench, before: string): Completions {
+  return completeName(bench, before) ?? completePath(folderOf(bench), before);
+}
+
+/** A word after the program's name is taken for a path. */
+export function completeCommand(bench: Bench, before: string): Completions {
+  const word = /\s([^\s'"|;&<>]+)$/.exec(before.slice(-4096))?.[1];
+  return completeName(bench, before) ?? (word === undefined ? NONE : completePath(folderOf(bench), word));
+}
+
+export function completeNodeId({ document }: Bench, before: string): Completions {
+  return completing(
+    before,
+    document.outline.nodes.map(({ id }) => id),
+  );
+}
+
+function completeJsonPath(bench: Bench, typed: string, of: number | undefined): Completions {
+  const visit = shownVisit(bench);
+  const [ran] = visit ? ranTasks(visit, of) : [];
+  return ran ? { length: typed.length, candidates: jsonPathsAfter(ran.result, typed) } : NONE;
+}
+
+export function completeCondition(bench: Bench, before: string): Completions {
+  const [, of, body = ""] = /^(?:\[(\d+)\]\s*)?(.*)$/s.exec(before) ?? [];
+  const jsonPath = /^json\s+((?:[^\s"]|"[^"]*(?:"|$))*)$/.exec(body)?.[1];
+  const afterPath = /^json\s+\S+\s+(\S*)$/.exec(body)?.[1];
+  const file = /^file\s+(?:exists|missing)\s+(.*)$/.exec(body)?.[1];
+  const name = completeName(bench, before);
+  if (name) return name;
+  if (jsonPath !== undefined) return completeJsonPath(bench, jsonPath, of ? Number(of) : undefined);
+  if (afterPath !== undefined) return completing(afterPath, ["exists", "== ", "!= "]);
+  return file === undefined ? completing(body, OPENINGS) : completePath(folderOf(bench), file);
+}

@@ -1,0 +1,163 @@
+import { readJsonText } from "../../../engine/plan/json-text.ts";
+import { isObject } from "../../../engine/plan/json-value.ts";
+import { type Operation, valueText } from "../../../engine/plan/plan.ts";
+import type { JsonPath } from "../../../engine/plan/problem.ts";
+import { readPlan } from "../../../engine/plan/read-plan.ts";
+import { operationText } from "../../../engine/transcript/stop-block.ts";
+import type { Completions, PromptOptions } from "../../dialogs/dialog.ts";
+import { choose } from "../../dialogs/menu.ts";
+import { ask } from "../../dialogs/prompt.ts";
+import { type Part, pathOf } from "../../document/part.ts";
+import { type PlanDocument, writtenAt } from "../../document/plan-document.ts";
+import { setField } from "../../document/plan-edits.ts";
+import type { Ui } from "../../store/state.ts";
+import { fit, gap, type Line, span } from "../../text/line.ts";
+import { createTypingForecast } from "../debug/forecast.ts";
+import { type Bench, benchIn, benchOf } from "../state.ts";
+import { effectFeedback } from "../view/effects.ts";
+import { askForArgument } from "./arguments.ts";
+import { completeCommand, completeNodeId, completePathField, completeText } from "./completions.ts";
+import { editCondition } from "./edit-condition.ts";
+import { type Field, type FieldKind, fieldsOf, subjectOf } from "./fields.ts";
+import { rename } from "./restructure.ts";
+import { commit, noteTyping } from "./revisions.ts";
+
+const COMPLETERS: Partial<Record<FieldKind, (bench: Bench, before: string) => Completions>> = {
+  command: completeCommand,
+  path: completePathField,
+  node: completeNodeId,
+};
+
+const VALUE_COLUMN = 24;
+
+/** An empty field is an absent one. */
+export function fieldValue({ kind }: Field, text: string): unknown {
+  if (text === "") return undefined;
+  if (kind === "count") return /^\s*\d+\s*$/.test(text) ? Number(text) : text;
+  const json = kind === "value" && /^[[{"]/.test(text) ? readJsonText(text).value : undefined;
+  return json ?? text;
+}
+
+/** A command may be a bare string, which then is the field itself. */
+function fieldPath(document: PlanDocument, part: Part, { key }: Field): JsonPath {
+  const isBare = key === "command" && !isObject(writtenAt(document, pathOf(part)));
+  return isBare ? pathOf(part) : [...pathOf(part), key];
+}
+
+/** What the engine has against one field of an edited text. */
+function objectionTo(text: string, path: JsonPath): string | undefined {
+  const { problems, base } = readPlan(text);
+  const whole = [...base, ...path].join("/");
+  return problems.find((problem) => problem.severity === "error" && problem.path.join("/") === whole)?.message;
+}
+
+type FieldPrompt = {
+  readonly title: string;
+  readonly initial?: string;
+  /** From the top of the plan. */
+  readonly path: JsonPath;
+  /** The plan's text with a value in the field. */
+  readonly textWith: (value: unknown) => string;
+  /** The operation that the field belongs to. Its effect shows as the field is typed. */
+  readonly operation?: Operation;
+};
+
+/** Gives the plan's text with the field as it was accepted. */
+export async function askForField(ui: Ui, field: Field, prompt: FieldPrompt): Promise<string | undefined> {
+  const { title, initial = "", path, operation } = prompt;
+  const textWith = (text: string) => prompt.textWith(fieldValue(field, text) ?? (field.isRequired ? "" : undefined));
+  const forecast = operation && field.kind !== "count" ? createTypingForecast(ui) : undefined;
+  const about: Line = [
+    span(`${field.key}: ${field.about}${field.isRequired ? "" : ". Empty leaves it out."}`, "faint"),
+  ];
+  const options: PromptOptions = {
+    title,
+    initial,
+    multiline: field.kind === "command",
+    complete: (before) => (COMPLETERS[field.kind] ?? completeText)(benchOf(ui), before),
+    describe: (text, state) => (forecast && text ? effectFeedback(benchIn(state).typedClearance) : [about]),
+    check: (text) => (field.isRequired && !text.trim() ? "This cannot be empty." : objectionTo(textWith(text), path)),
+    onChange(text) {
+      noteTyping(ui, text === initial ? undefined : () => textWith(text));
+      if (operation) forecast?.(text ? { ...operation, [field.key]: text } : undefined);
+    },
+  };
+  const typed = await ask(ui, options);
+  noteTyping(ui);
+  return typed === undefined ? undefined : textWith(typed);
+}
+
+function shownValue(document: PlanDocument, part: Part, field: Field): string {
+  const written = writtenAt(document, fieldPath(document, part, field));
+  const value = field.key === "root" ? written : (subjectOf(document.outline, part)?.[field.key] ?? written);
+  return value === undefined || value === null ? "" : valueText(value);
+}
+
+export async function editField(ui: Ui, part: Part, field: Field): Promise<void> {
+  const { document } = benchOf(ui);
+  if (field.kind === "id") return rename(ui, part);
+  if (part.kind === "edge" && field.kind === "condition") return editCondition(ui, part);
+  const path = fieldPath(document, part, field);
+  const textWith = (value: unknown) => setField(document, path, value).text;
+  const change = `set ${field.key}`;
+  if (field.kind === "flag")
+    return commit(ui, { text: textWith(subjectOf(document.outline, part)?.[field.key] ? undefined : true), change });
+
+  const operation = part.kind === "operation" ? document.outline.nodes[part.node]?.commands[part.index] : undefined;
+  const initial = shownValue(document, part, field);
+  const title = `${partName(document, part)}: ${field.key}`;
+  const text = await askForField(ui, field, { title, initial, path, textWith, operation });
+  if (text !== undefined && text !== textWith(fieldValue(field, initial))) commit(ui, { text, change });
+}
+
+function partName({ outline }: PlanDocument, part: Part): string {
+  if (part.kind === "plan") return "Plan";
+  if (part.kind === "param") return `Parameter ${part.name}`;
+  const { id, commands = [] } = outline.nodes[part.node] ?? {};
+  if (part.kind === "node") return `Node "${id}"`;
+  return part.kind === "edge" ? `Edge ${part.index + 1} of "${id}"` : `${commands[part.index]?.tool} in "${id}"`;
+}
+
+function fieldDetail(bench: Bench, part: Part, field: Field): Line {
+  const isOn = Boolean(subjectOf(bench.document.outline, part)?.[field.key]);
+  const text = shownValue(bench.document, part, field);
+  const value =
+    field.kind === "flag"
+      ? span(isOn ? "yes" : "no", isOn ? "value" : "faint")
+      : span(text || "-", text ? "value" : "faint");
+  return [...fit([value], VALUE_COLUMN), gap(2), span(field.about, "faint")];
+}
+
+/** Lists every field of a part, and comes back after each edit until Esc. */
+export async function editOptions(ui: Ui, part: Part): Promise<void> {
+  for (let index: number | undefined = 0; index !== undefined; ) {
+    const bench = benchOf(ui);
+    const fields = fieldsOf(bench.document.outline, part).filter(({ kind }) => kind !== "condition");
+    const choices = fields.map((field, value) => ({
+      label: field.key,
+      detail: fieldDetail(bench, part, field),
+      value,
+    }));
+    index = await choose(ui, { title: partName(bench.document, part), choices, index });
+    const field = fields[index ?? -1];
+    if (field) await editField(ui, part, field);
+  }
+}
+
+/** Edits what one most likely came for: a command, a condition or a parameter's value. */
+export async function editPart(ui: Ui, part: Part): Promise<unknown> {
+  const { outline } = benchOf(ui).document;
+  if (part.kind === "param") return askForArgument(ui, part.name);
+  const commands = part.kind === "node" ? (outline.nodes[part.node]?.commands ?? []) : [];
+  if (part.kind === "node" && commands.length > 0) {
+    const choices = commands.map((op, value) => ({
+      key: value < 9 ? `${value + 1}` : undefined,
+      label: operationText(op),
+      value,
+    }));
+    const index = commands.length === 1 ? 0 : await choose(ui, { title: "Edit which operation?", choices });
+    return index !== undefined && editPart(ui, { kind: "operation", node: part.node, index });
+  }
+  const [main] = fieldsOf(outline, part);
+  return part.kind === "plan" || part.kind === "node" || !main ? editOptions(ui, part) : editField(ui, part, main);
+}

@@ -1,0 +1,92 @@
+// Every field of the plan language, and how each is edited.
+
+import type { Operation, Plan } from "../../../engine/plan/plan.ts";
+import { COUNT_KEYS, OPERATION_KEYS } from "../../../engine/plan/read-operation.ts";
+import type { Part } from "../../document/part.ts";
+
+export type FieldKind = "text" | "command" | "path" | "count" | "flag" | "value" | "id" | "node" | "condition";
+
+export type Field = {
+  readonly key: string;
+  readonly kind: FieldKind;
+  readonly about: string;
+  readonly isRequired?: boolean;
+};
+
+const field = (key: string, kind: FieldKind, about: string): Field => ({ key, kind, about });
+const required = (key: string, kind: FieldKind, about: string): Field => ({ key, kind, about, isRequired: true });
+
+export const TARGET = required("to", "node", "the node that the edge leads to");
+
+const FIELDS = {
+  plan: [
+    field("description", "text", "what the plan answers"),
+    field("root", "node", "where the walk starts; else the first node"),
+    field("cwd", "path", "the folder that commands run in"),
+    field("maxDepth", "count", "most edges to follow"),
+    field("timeoutMs", "count", "time limit of each operation"),
+    field("maxOutput", "count", "most characters that the model reads"),
+    field("version", "count", "the version of the plan format"),
+    field("$schema", "text", "a JSON Schema for your editor"),
+  ],
+  param: [
+    field("description", "text", "what the caller should give"),
+    field("default", "value", "used when nothing is given"),
+  ],
+  node: [
+    required("id", "id", "the node's name"),
+    field("parallel", "flag", "run every operation, even after a failure"),
+    field("quiet", "flag", "hide the output from the model"),
+    field("mutates", "flag", "stop the walk before this node"),
+  ],
+  edge: [
+    required("when", "condition", "the condition"),
+    TARGET,
+    field("each", "count", "run the target once per match, up to this many"),
+  ],
+};
+
+const ABOUT: Readonly<Record<string, string>> = {
+  command: "a bash command",
+  path: "a file or folder",
+  pattern: "what to look for",
+  glob: "only files that match this",
+  ignoreCase: "ignore case",
+  literal: "the pattern is plain text",
+  offset: "the first line, from 1",
+  limit: "most lines or results",
+  context: "lines on both sides of a match",
+  before: "lines before a match",
+  after: "lines after a match",
+};
+
+function kindOf(key: string): FieldKind {
+  if (key === "command" || key === "path") return key;
+  if (key === "ignoreCase" || key === "literal") return "flag";
+  return COUNT_KEYS.some((count) => count === key) ? "count" : "text";
+}
+
+/** The first is the one that makes the operation what it is. */
+export function operationFields(tool: Operation["tool"]): Field[] {
+  const keys = tool === "edit" || tool === "write" ? ["path"] : OPERATION_KEYS[tool].filter((key) => key !== "tool");
+  return keys.map((key, index) => ({
+    key,
+    kind: kindOf(key),
+    about: ABOUT[key] ?? "",
+    isRequired: index === 0 && tool !== "ls",
+  }));
+}
+
+/** The part as the engine read it. */
+export function subjectOf(outline: Plan, part: Part): Readonly<Record<string, unknown>> | undefined {
+  if (part.kind === "plan") return outline;
+  if (part.kind === "param") return outline.params?.[part.name];
+  const node = outline.nodes[part.node];
+  if (part.kind === "node") return node;
+  return (part.kind === "edge" ? node?.edges : node?.commands)?.[part.index];
+}
+
+export function fieldsOf(outline: Plan, part: Part): readonly Field[] {
+  if (part.kind !== "operation") return FIELDS[part.kind];
+  return operationFields(outline.nodes[part.node]?.commands[part.index]?.tool ?? "bash");
+}

@@ -1,0 +1,101 @@
+// Text that reaches the workbench from elsewhere: another program, the user's editor, or a draft.
+import { choose } from "../../dialogs/menu.ts";
+import { type Draft, listDrafts, removeDraft } from "../../document/drafts.ts";
+import { readIfPresent, watchFile } from "../../document/plan-file.ts";
+import { attempt } from "../../store/attempt.ts";
+import type { Ui } from "../../store/state.ts";
+import { notify } from "../../store/store.ts";
+import { editInEditor } from "../../terminal/hand-over.ts";
+import { span } from "../../text/line.ts";
+import { age } from "../../text/words.ts";
+import { benchOf, isEdited } from "../state.ts";
+import { commit } from "./revisions.ts";
+
+export const CHANGED_ON_DISK = "The file changed on disk";
+
+function isBusy(ui: Ui): boolean {
+  const { dialog, workbench } = ui.getState();
+  return dialog !== undefined || workbench?.work.isStepping === true;
+}
+
+/** Resolves once no dialog is open and no step runs, so that a question never takes keys meant for something else. */
+function whenIdle(ui: Ui): Promise<void> {
+  return new Promise((done) => {
+    const check = () =>
+      setImmediate(() => {
+        if (isBusy(ui)) return;
+        unsubscribe();
+        done();
+      });
+    const unsubscribe = ui.subscribe(check);
+    check();
+  });
+}
+
+async function onDiskChange(ui: Ui, file: string, signal: AbortSignal): Promise<void> {
+  if (isBusy(ui) && readIfPresent(file) !== benchOf(ui).savedText) notify(ui, `${CHANGED_ON_DISK}.`, "warn");
+  await whenIdle(ui);
+  if (signal.aborted) return;
+  const bench = benchOf(ui);
+  const text = readIfPresent(file);
+  if (text === bench.savedText) return;
+  if (text === undefined) return notify(ui, `${bench.name} was deleted on disk. Press s to save it again.`, "warn");
+  const takesTheirs =
+    !isEdited(bench) ||
+    text === bench.document.text ||
+    (await choose(ui, {
+      title: CHANGED_ON_DISK,
+      text: `${bench.name} was changed by another program, and you have unsaved edits.`,
+      choices: [
+        { key: "m", label: "Keep my edits", value: false },
+        { key: "r", label: "Reload the file", detail: [span("u brings your edits back", "faint")], value: true },
+      ],
+    }));
+  if (!takesTheirs) return;
+  const latest = readIfPresent(file) ?? text;
+  commit(ui, { text: latest, change: "reload from disk" }, { savedText: latest });
+  notify(ui, "Reloaded: the file changed on disk. Press u to go back.");
+}
+
+export function watchPlanFile(ui: Ui): void {
+  const { file, work } = benchOf(ui);
+  work.watching?.abort();
+  work.watching = new AbortController();
+  const { signal } = work.watching;
+  let isPending = false;
+  if (!file) return;
+  watchFile(file, signal, async () => {
+    if (isPending) return;
+    isPending = true;
+    await attempt(ui, () => onDiskChange(ui, file, signal));
+    isPending = false;
+  });
+}
+
+export async function editAsText(ui: Ui): Promise<void> {
+  const text = await editInEditor(ui, benchOf(ui).document.text, "plan.jsonc");
+  commit(ui, { text, change: "edit in $EDITOR" });
+}
+
+export function recoverDraft(ui: Ui, draft: Draft): void {
+  benchOf(ui).work.draftId = draft.id;
+  // What the draft started from counts as loaded, so a save notices a file that has changed since.
+  commit(ui, { text: draft.text, change: "recover the draft" }, { savedText: draft.savedText });
+  notify(ui, "Draft recovered. Press s to save it.", "good");
+}
+
+export async function offerDraft(ui: Ui): Promise<void> {
+  const { file, name, savedText } = benchOf(ui);
+  const draft = file && listDrafts().find((each) => each.file === file && each.text !== savedText);
+  if (!draft) return;
+  const since = draft.savedText === savedText ? "" : " The file has changed since then.";
+  const answer = await choose(ui, {
+    title: "Recover unsaved edits?",
+    text: `There is a draft of ${name} from ${age(draft.writtenAt, Date.now())}.${since}`,
+    choices: [
+      { key: "r", label: "Recover the draft", value: () => recoverDraft(ui, draft) },
+      { key: "d", label: "Discard it", value: () => removeDraft(draft.id) },
+    ],
+  });
+  answer?.();
+}

@@ -1,0 +1,84 @@
+import { causeOf } from "../../../engine/errors.ts";
+import { removeDraft, writeDraft } from "../../document/drafts.ts";
+import { remember, travel } from "../../document/history.ts";
+import type { Part } from "../../document/part.ts";
+import { type PlanDocument, readDocument } from "../../document/plan-document.ts";
+import type { Ui } from "../../store/state.ts";
+import { notify } from "../../store/store.ts";
+import { forecast } from "../debug/forecast.ts";
+import { rewalk } from "../debug/rewalk.ts";
+import { select } from "../selection.ts";
+import { type Bench, benchOf } from "../state.ts";
+
+const TYPING_PAUSE_MS = 250;
+
+/** Brings the draft on disk up to date: there is one exactly while there is something to lose. */
+export function keepDraft(ui: Ui): void {
+  const { name, file, savedText, document, work } = benchOf(ui);
+  clearTimeout(work.draftTimer);
+  try {
+    const text = work.typing?.() ?? document.text;
+    if (text === savedText) removeDraft(work.draftId);
+    else
+      writeDraft({ id: work.draftId, name, file, root: ui.environment.root, savedText, text, writtenAt: Date.now() });
+  } catch (error) {
+    notify(ui, `No draft of your edits can be kept: ${causeOf(error)}. Save often.`, "warn");
+  }
+}
+
+/** `textIfAccepted` gives the plan with the open field's text in it. Without it, the field has closed. */
+export function noteTyping(ui: Ui, textIfAccepted?: () => string): void {
+  const { work } = benchOf(ui);
+  work.typing = textIfAccepted;
+  clearTimeout(work.draftTimer);
+  work.draftTimer = setTimeout(keepDraft, TYPING_PAUSE_MS, ui);
+}
+
+/** A forced edge is known by its place, so it lapses when another edge comes to stand there. */
+function stillForced({ forced, document }: Bench, edited: PlanDocument): Bench["forced"] {
+  const target = ({ outline }: PlanDocument, node: string, edge: number) =>
+    outline.nodes.find(({ id }) => id === node)?.edges[edge]?.to;
+  return new Map(
+    [...forced].filter(([, { node, edge }]) => target(edited, node, edge) === target(document, node, edge)),
+  );
+}
+
+function show(ui: Ui, text: string, selection: Part, more: Partial<Bench>): void {
+  const bench = benchOf(ui);
+  const document = readDocument(text);
+  bench.work.typing = undefined;
+  select(ui, selection, {
+    document,
+    preview: undefined,
+    forced: stillForced(bench, document),
+    runId: undefined,
+    ...more,
+  });
+  keepDraft(ui);
+  void rewalk(ui);
+  void forecast(ui, { afresh: document.outline.cwd !== bench.document.outline.cwd });
+}
+
+export type Edit = {
+  readonly text: string;
+  /** What undo would say that it undid. */
+  readonly change: string;
+  readonly select?: Part;
+};
+
+/** Every change to the plan goes through here, so every change can be undone. */
+export function commit(ui: Ui, edit: Edit, more: Partial<Bench> = {}): void {
+  const { document, history, selection } = benchOf(ui);
+  const revision = { text: document.text, selection, change: edit.change };
+  const remembered = edit.text === document.text ? history : remember(history, revision);
+  show(ui, edit.text, edit.select ?? selection, { history: remembered, ...more });
+}
+
+export function undoOrRedo(ui: Ui, direction: "undo" | "redo"): void {
+  const { document, history, selection } = benchOf(ui);
+  const change = (direction === "undo" ? history.past : history.future).at(-1)?.change ?? "";
+  const moved = travel(history, direction, { text: document.text, selection, change });
+  if (!moved) return;
+  show(ui, moved.entry.text, moved.entry.selection, { history: moved.history });
+  notify(ui, `${direction === "undo" ? "Undone" : "Redone"}: ${change}.`);
+}

@@ -1,0 +1,150 @@
+import { randomUUID } from "node:crypto";
+import { basename, resolve } from "node:path";
+import { InputError } from "../../engine/errors.ts";
+import type { Values } from "../../engine/plan/plan.ts";
+import { valueText } from "../../engine/plan/plan.ts";
+import { readPlan } from "../../engine/plan/read-plan.ts";
+import { findSavedPlan } from "../../engine/plan/saved-plans.ts";
+import { writtenPlan } from "../../engine/plan/write-plan.ts";
+import { rememberedSearch } from "../../engine/regex/remembered-search.ts";
+import { searchInBackground } from "../../engine/regex/search.ts";
+import type { Draft } from "../document/drafts.ts";
+import { formatJson } from "../document/format-json.ts";
+import { NO_HISTORY } from "../document/history.ts";
+import { WHOLE_PLAN } from "../document/part.ts";
+import { EMPTY_PLAN, partOfProblem, readDocument } from "../document/plan-document.ts";
+import { readPlanText } from "../document/plan-file.ts";
+import { followRun, type Run } from "../runs/run.ts";
+import { attempt } from "../store/attempt.ts";
+import type { Ui } from "../store/state.ts";
+import { notify, openScreen } from "../store/store.ts";
+import { forecast } from "./debug/forecast.ts";
+import { rewalk } from "./debug/rewalk.ts";
+import { goToStep } from "./debug/stepping.ts";
+import { cursorOf, stepCount } from "./debug/timeline.ts";
+import { emptyTape, tapeOf } from "./debug/worlds.ts";
+import { askForMissingArguments } from "./edit/arguments.ts";
+import { offerDraft, recoverDraft, watchPlanFile } from "./edit/outside-changes.ts";
+import { keepDraft } from "./edit/revisions.ts";
+import { select, selectNode } from "./selection.ts";
+import { type Bench, benchOf, change, type Work } from "./state.ts";
+
+type Opening = Pick<Bench, "name"> & Partial<Bench> & { readonly text: string };
+
+function openWorkbench(ui: Ui, { text, ...given }: Opening): AbortSignal {
+  const { root, hosts } = ui.environment;
+  const lifetime = new AbortController();
+  const document = readDocument(text);
+  const work: Work = {
+    signal: lifetime.signal,
+    search: rememberedSearch(searchInBackground),
+    draftId: randomUUID(),
+    moves: Promise.resolve(),
+    cancel: new AbortController(),
+  };
+  const closing = openScreen(ui, "workbench", {
+    savedText: text,
+    document,
+    history: NO_HISTORY,
+    mode: "live",
+    root,
+    rulesOf: hosts.rulesFor(given.recording?.host),
+    recordedSteps: 0,
+    args: {},
+    tape: emptyTape(root),
+    cursor: 0,
+    forced: new Map(),
+    breakpoints: new Set(),
+    forecasts: new Map(),
+    selection: WHOLE_PLAN,
+    folded: new Set(),
+    treeTop: 0,
+    focus: "plan",
+    isZoomed: false,
+    work,
+    ...given,
+  });
+  closing.addEventListener("abort", () => {
+    keepDraft(ui);
+    for (const controller of [lifetime, work.cancel, work.retracing?.controller, work.watching]) controller?.abort();
+  });
+  const error = document.problems.find(({ severity }) => severity === "error");
+  if (error) select(ui, partOfProblem(document, error));
+  else selectNode(ui, document.outline.root);
+  watchPlanFile(ui);
+  void rewalk(ui);
+  // The first frame comes before the live world is loaded.
+  setImmediate(() => lifetime.signal.aborted || forecast(ui));
+  return lifetime.signal;
+}
+
+export function openNewPlan(ui: Ui): void {
+  openWorkbench(ui, { name: "new plan", text: EMPTY_PLAN });
+}
+
+/** Runs nothing. A file that only calls a saved plan opens that plan, with the call's arguments. */
+export function openPlanFile(ui: Ui, path: string, args: Values = {}): void {
+  const given = readPlanText(path);
+  const call = readPlan(given);
+  const file = call.use ? findSavedPlan(call.use.name, ui.environment.root).file : resolve(path);
+  const calledWith = call.use ? Object.entries(call.args).map(([name, value]) => [name, valueText(value)]) : [];
+  const text = call.use ? readPlanText(file) : given;
+  const signal = openWorkbench(ui, {
+    name: basename(file),
+    file,
+    text,
+    args: { ...Object.fromEntries(calledWith), ...args },
+  });
+  void attempt(ui, async () => {
+    await offerDraft(ui);
+    if (!signal.aborted && benchOf(ui).document.plan) await askForMissingArguments(ui);
+  });
+}
+
+export function openDraft(ui: Ui, draft: Draft): void {
+  openWorkbench(ui, { name: draft.name, file: draft.file, text: draft.savedText });
+  recoverDraft(ui, draft);
+}
+
+function replayOf(run: Run): Pick<Bench, "recording" | "tape" | "forced"> {
+  const forced = run.trace.visits.flatMap(({ depth, node, forced, taken }) =>
+    forced && taken !== undefined ? [[depth, { node, edge: taken }] as const] : [],
+  );
+  return { recording: run, tape: tapeOf(run), forced: new Map(forced) };
+}
+
+/** Replays a run that is held in memory. With `isUnsaved`, leaving asks whether to save its plan. */
+export function openRun(ui: Ui, run: Run, { isUnsaved = false } = {}): AbortSignal {
+  const { name, root, values: args, plan } = run;
+  const text = `${formatJson(writtenPlan(plan))}\n`;
+  const walked = { plan, trace: run.trace };
+  const savedText = isUnsaved ? "" : text;
+  const signal = openWorkbench(ui, { name, text, savedText, mode: "replay", root, args, walked, ...replayOf(run) });
+  goToStep(ui, run.isRunning ? stepCount(benchOf(ui)) : 1);
+  return signal;
+}
+
+/** The cursor keeps up with a growing run, unless the user has stepped back. */
+function takeGrowth(ui: Ui, run: Run): void {
+  const bench = benchOf(ui);
+  change(ui, { recording: run });
+  if (bench.mode === "live") return;
+  const isFollowing = cursorOf(bench) === stepCount(bench) && !ui.getState().dialog;
+  change(ui, { tape: tapeOf(run) });
+  void rewalk(ui, bench.preview);
+  const steps = stepCount(benchOf(ui));
+  if (isFollowing && steps > cursorOf(bench)) goToStep(ui, steps);
+}
+
+/** Replays a recording, and follows it if it is still being written. */
+export async function openRunFile(ui: Ui, file: string): Promise<void> {
+  const following = new AbortController();
+  let isOpen = false;
+  await followRun(file, following.signal, (run) => {
+    if (run instanceof InputError && !isOpen) throw run;
+    if (run instanceof InputError) notify(ui, run.message, "bad");
+    else if (isOpen) takeGrowth(ui, run);
+    else openRun(ui, run).addEventListener("abort", () => following.abort());
+    isOpen = true;
+  });
+}

@@ -1,0 +1,143 @@
+// What the output pane holds for the selected node.
+import { focusSpan } from "../../../engine/conditions/json-output.ts";
+import { conditionText, missingOutput } from "../../../engine/conditions/observed.ts";
+import type { Focus } from "../../../engine/conditions/verdict.ts";
+import type { Plan } from "../../../engine/plan/plan.ts";
+import { counted, withoutEscapes } from "../../../engine/text/plain-text.ts";
+import { renderTranscript } from "../../../engine/transcript/render.ts";
+import { operationText } from "../../../engine/transcript/stop-block.ts";
+import type { Trace, Visit } from "../../../engine/walk/trace.ts";
+import type { OpResult, Stream } from "../../../engine/walk/world.ts";
+import { nodeAt } from "../../document/json-edit.ts";
+import { type Part, pathOf } from "../../document/part.ts";
+import { type PlanDocument, problemsOf } from "../../document/plan-document.ts";
+import { memoBy, memoLast } from "../../store/memo.ts";
+import { type Line, span } from "../../text/line.ts";
+import { createDocument, lineStarts, type Mark, type Section, type TextDocument } from "../../viewer/text-document.ts";
+import { edgeStanding, selectedNode, shownVisit, standingOf, traceIn } from "../debug/timeline.ts";
+import { argumentsOf } from "../edit/arguments.ts";
+import type { Bench, Tab } from "../state.ts";
+
+export type OutputContent = {
+  readonly tab: Tab;
+  readonly document: TextDocument;
+  readonly highlight?: Mark;
+  /** Where the view goes until the user moves it. */
+  readonly anchor?: Mark;
+};
+
+export const isStream = (tab: Tab): tab is Stream => tab === "stdout" || tab === "stderr";
+
+const indexed = (text: string) => ({ text, starts: lineStarts(text) });
+
+const STREAM_TEXT = {
+  stdout: memoBy((result: OpResult) => indexed(conditionText(result, "stdout"))),
+  stderr: memoBy((result: OpResult) => indexed(conditionText(result, "stderr"))),
+};
+
+function notesOn(result: OpResult, stream: Stream): Line[] {
+  const bytes = result.binary?.[stream];
+  const missing = bytes === undefined ? missingOutput(result, stream) : undefined;
+  return [
+    ...(bytes === undefined ? [] : [`binary output, ${counted(bytes, "byte")}`]),
+    ...(missing ? [`cut short: ${missing}`] : []),
+    ...(result.notes ?? []),
+  ].map((text) => [span(`! ${text}`, "warn")]);
+}
+
+/** One section for each task, so a section's index is its task's. */
+export function streamSections({ tasks, results }: Visit, stream: Stream): Section[] {
+  return tasks.map(({ op, declared }, task) => {
+    const result = results[task];
+    if (!result) return { text: "" };
+    const body = STREAM_TEXT[stream](result);
+    const isLabelled = tasks.length > 1 && body.text !== "";
+    const label = isLabelled ? [[span(`[${declared + 1}] `, "accent"), span(operationText(op), "strong")]] : [];
+    return { ...body, heading: [...label, ...notesOn(result, stream)] };
+  });
+}
+
+/** The selected edge's, or else that of the edge that was taken. */
+function focusOf(bench: Bench, visit: Visit | undefined): Focus | undefined {
+  const { selection } = bench;
+  return (selection.kind === "edge" ? edgeStanding(bench, selection)?.verdict : visit?.verdicts[visit.taken ?? -1])
+    ?.focus;
+}
+
+const spanOf = memoLast((result: OpResult, focus: string) => focusSpan(JSON.parse(focus), result));
+
+function streamContent(bench: Bench, stream: Stream): OutputContent {
+  const { running, selection } = bench;
+  const visit = shownVisit(bench);
+  if (running && standingOf(bench, selectedNode(bench)?.id).kind === "running") {
+    const text = withoutEscapes(running.output[stream]);
+    const end = { section: 0, start: text.lastIndexOf("\n", text.length - 2) + 1, end: text.length };
+    return { tab: stream, document: createDocument([{ text }]), anchor: end };
+  }
+  const document = createDocument(visit ? streamSections(visit, stream) : []);
+  const focus = focusOf(bench, visit);
+  const result = focus?.stream === stream ? visit?.results[focus.task] : undefined;
+  const found = result && spanOf(result, JSON.stringify(focus));
+  const highlight = focus && found && { section: focus.task, ...found };
+  const task =
+    selection.kind === "operation" ? visit?.tasks.findIndex(({ declared }) => declared === selection.index) : undefined;
+  return {
+    tab: stream,
+    document,
+    highlight,
+    anchor: task && task > 0 ? { section: task, start: 0, end: 0 } : highlight,
+  };
+}
+
+function valuesText(bench: Bench): string {
+  const visit = shownVisit(bench) ?? standingOf(bench, selectedNode(bench)?.id).visit;
+  const { selection } = bench;
+  const verdict =
+    selection.kind === "edge"
+      ? edgeStanding(bench, selection)?.verdict
+      : shownVisit(bench)?.verdicts[visit?.taken ?? -1];
+  const listed = (values: object, note = "") =>
+    Object.entries(values).map(([name, value]) => `${name} = ${JSON.stringify(value)}${note}`);
+  const runs = verdict?.each?.runs.flatMap((values, run) => listed(values, `   (for run ${run + 1} of the next node)`));
+  return [
+    ...listed(visit?.values ?? argumentsOf(bench).values),
+    ...(runs ?? listed(verdict?.bound ?? {}, "   (for the next node)")),
+  ].join("\n");
+}
+
+const transcriptOf = memoLast((plan: Plan, trace: Trace, runId: string) => renderTranscript(plan, trace, { runId }));
+
+/** What the model was given, as long as the walk is the recorded one. Otherwise, what it would be given. */
+export function modelText(bench: Bench): { readonly text: string; readonly isDelivered: boolean } {
+  const { recording, walked, runId = "(none yet)" } = bench;
+  const delivered = recording?.trace === traceIn(bench) ? recording.transcript : undefined;
+  if (delivered !== undefined) return { text: delivered, isDelivered: true };
+  return { text: walked?.trace.stop ? transcriptOf(walked.plan, walked.trace, runId) : "", isDelivered: false };
+}
+
+const plainDocument = memoLast((text: string) => createDocument([{ text }]));
+
+const placeInText = memoLast((document: PlanDocument, part: Part): Mark | undefined => {
+  const line = problemsOf(document, part).find(({ severity }) => severity === "error")?.line;
+  const start = line
+    ? lineStarts(document.text)[line - 1]
+    : nodeAt(document.text, [...document.base, ...pathOf(part)])?.offset;
+  return start === undefined ? undefined : { section: 0, start, end: start };
+});
+
+function likelyTab(bench: Bench): Tab {
+  if (bench.selection.kind === "plan" || bench.selection.kind === "param") return "json";
+  const visit = shownVisit(bench);
+  const has = (stream: Stream) =>
+    bench.running ? bench.running.output[stream] : visit?.results.some((result) => result?.[stream]);
+  return focusOf(bench, visit)?.stream ?? (!has("stdout") && has("stderr") ? "stderr" : "stdout");
+}
+
+export const outputOf = memoLast((bench: Bench): OutputContent => {
+  const tab = bench.tab ?? likelyTab(bench);
+  if (isStream(tab)) return streamContent(bench, tab);
+  if (tab === "values") return { tab, document: plainDocument(valuesText(bench)) };
+  if (tab === "model") return { tab, document: plainDocument(modelText(bench).text) };
+  const { document, selection } = bench;
+  return { tab, document: plainDocument(document.text), anchor: placeInText(document, selection) };
+});

@@ -1,0 +1,118 @@
+import { printCondition } from "../../../engine/plan/condition-syntax.ts";
+import { operationText } from "../../../engine/transcript/stop-block.ts";
+import { stepsOf } from "../../../engine/walk/retrace.ts";
+import { ask } from "../../dialogs/prompt.ts";
+import { keyOf, type Part } from "../../document/part.ts";
+import type { State, Ui } from "../../store/state.ts";
+import { notify } from "../../store/store.ts";
+import { type Line, span } from "../../text/line.ts";
+import { type Direction, findText, queryPattern } from "../../viewer/find-text.ts";
+import type { Mark } from "../../viewer/text-document.ts";
+import { cursorOf, selectedNode, shownVisit, standingOf, traceIn } from "../debug/timeline.ts";
+import { select, selectNode } from "../selection.ts";
+import { type Bench, benchIn, benchOf, change } from "../state.ts";
+import { treeOf } from "../tree.ts";
+import { outputPosition } from "./actions.ts";
+import { isStream, outputOf, streamSections } from "./content.ts";
+
+const NOTHING_FOLDED: ReadonlySet<string> = new Set();
+
+/** All of `items`, starting at `first` and wrapping round. */
+function rotated<T>(items: readonly T[], first: number, direction: Direction): T[] {
+  return items.flatMap((_, offset) => items.at((first + offset * direction) % items.length) ?? []);
+}
+
+function textOfPart({ document }: Bench, part: Part): string {
+  const node = "node" in part ? document.outline.nodes[part.node] : undefined;
+  const edge = part.kind === "edge" ? node?.edges[part.index] : undefined;
+  return edge
+    ? printCondition(edge.when)
+    : [node?.id, ...(node?.commands ?? []).map((op) => operationText(op, 4096))].join("\n");
+}
+
+type Search = { readonly query: string; readonly direction: Direction; readonly skipsCurrent: boolean };
+
+function searchPlan(ui: Ui, { query, direction, skipsCurrent }: Search): boolean {
+  const bench = benchOf(ui);
+  const { rows, rowOf } = treeOf(bench.document.outline, NOTHING_FOLDED);
+  const first = (rowOf.get(keyOf(bench.selection)) ?? 0) + (skipsCurrent ? direction : 0);
+  const found = rotated(rows, first, direction).find(({ part }) => queryPattern(query).test(textOfPart(bench, part)));
+  if (found) select(ui, found.part, { search: { query, isFound: true } });
+  return found !== undefined;
+}
+
+function startOfSearch(state: State, { direction, skipsCurrent }: Search): Omit<Mark, "end"> | undefined {
+  const bench = benchIn(state);
+  const { document } = outputOf(bench);
+  const { index } = outputPosition(state);
+  const match = bench.search?.match;
+  if (!skipsCurrent || !match || document.rowOf(match) !== index) return document.row(index);
+  return { section: match.section, start: match.start + Math.max(0, direction) };
+}
+
+/** From the cursor on through the other steps of the walk, which moves the walk's cursor too, and then round again. */
+function searchOutput(ui: Ui, search: Search): boolean {
+  const { query, direction } = search;
+  const bench = benchOf(ui);
+  const { tab, document } = outputOf(bench);
+  const found = (match: Mark) =>
+    ({ search: { query, isFound: true, match }, focus: "output", outputPosition: undefined }) as const;
+  const ahead = findText(document.sections, query, { direction, from: startOfSearch(ui.getState(), search) });
+  if (ahead) change(ui, { ...found(ahead), tab });
+  if (ahead) return true;
+
+  const steps = isStream(tab) || bench.tab === undefined ? stepsOf(traceIn(bench)) : [];
+  const places = steps.flatMap((visit) => (["stdout", "stderr"] as const).map((stream) => ({ visit, stream })));
+  const here = places.findIndex(({ visit, stream }) => visit === shownVisit(bench) && stream === tab);
+  for (const { visit, stream } of rotated(places, here < 0 ? 0 : here + direction, direction)) {
+    const match = findText(streamSections(visit, stream), query, { direction });
+    if (!match) continue;
+    const cursor =
+      standingOf(bench, visit.node).visit === visit ? Math.max(cursorOf(bench), visit.depth + 1) : visit.depth + 1;
+    selectNode(ui, visit.node, { ...found(match), tab: stream, cursor });
+    return true;
+  }
+  const wrapped = findText(document.sections, query, { direction });
+  if (wrapped) change(ui, { ...found(wrapped), tab });
+  return wrapped !== undefined;
+}
+
+/** In the plan pane the plan is searched first. Anywhere else, and failing that, the output is. */
+function run(ui: Ui, search: Search): boolean {
+  const isFound = (benchOf(ui).focus === "plan" && searchPlan(ui, search)) || searchOutput(ui, search);
+  if (!isFound) change(ui, { search: { query: search.query, isFound } });
+  return isFound;
+}
+
+function whereFound(state: State): Line {
+  const bench = benchIn(state);
+  const { search } = bench;
+  if (!search) return [];
+  if (!search.isFound) return [span("✗ no match", "bad")];
+  const { tab } = outputOf(bench);
+  return [
+    span(search.match ? `in ${tab}${isStream(tab) ? ` of ${selectedNode(bench)?.id}` : ""}` : "in the plan", "faint"),
+  ];
+}
+
+export async function startSearch(ui: Ui): Promise<void> {
+  const { selection, cursor, focus, tab, outputPosition: position, folded, treeTop } = benchOf(ui);
+  const goBack = () =>
+    change(ui, { selection, cursor, focus, tab, outputPosition: position, folded, treeTop, search: undefined });
+  const query = await ask(ui, {
+    title: "Search",
+    compact: true,
+    describe: (_, state) => [whereFound(state)],
+    onChange(text) {
+      goBack();
+      if (text) run(ui, { query: text, direction: 1, skipsCurrent: false });
+    },
+  });
+  if (query === undefined) goBack();
+  else if (benchOf(ui).search?.isFound === false) notify(ui, `No match for "${query}".`, "warn");
+}
+
+export function findAgain(ui: Ui, direction: Direction): void {
+  const query = benchOf(ui).search?.query;
+  if (query && !run(ui, { query, direction, skipsCurrent: true })) notify(ui, `No match for "${query}".`, "warn");
+}

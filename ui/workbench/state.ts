@@ -1,0 +1,118 @@
+import type { Values } from "../../engine/plan/plan.ts";
+import type { Walked } from "../../engine/record/compare.ts";
+import type { Search } from "../../engine/regex/search.ts";
+import type { Tape } from "../../engine/walk/retrace.ts";
+import type { Trace } from "../../engine/walk/trace.ts";
+import type { Clearance, Place, Stream, World } from "../../engine/walk/world.ts";
+import type { History } from "../document/history.ts";
+import type { Part } from "../document/part.ts";
+import type { PlanDocument } from "../document/plan-document.ts";
+import type { Run } from "../runs/run.ts";
+import type { State, Ui } from "../store/state.ts";
+import { update } from "../store/store.ts";
+import type { Mark } from "../viewer/text-document.ts";
+import type { ViewPosition } from "../viewer/text-view.ts";
+
+export const PANES = ["plan", "node", "output"] as const;
+export type PaneName = (typeof PANES)[number];
+
+export const TABS = ["stdout", "stderr", "values", "model", "json"] as const;
+export type Tab = (typeof TABS)[number];
+
+/** What undo brings back. */
+export type Revision = { readonly text: string; readonly selection: Part; readonly change: string };
+
+/** The work under way for one workbench. Nothing draws it, so it changes in place. */
+export type Work = {
+  readonly signal: AbortSignal;
+  readonly search: Search;
+  draftId: string;
+  /** Text in an open field counts for the draft before it is accepted. */
+  typing?: () => string;
+  draftTimer?: NodeJS.Timeout;
+  /** Moves of the cursor wait their turn here. */
+  moves: Promise<void>;
+  /** Set from the start of a live step to its end, during which the plan may not change. */
+  isStepping?: boolean;
+  /** Ends the moves that were asked for so far. */
+  cancel: AbortController;
+  retracing?: { readonly controller: AbortController; readonly done: Promise<void> };
+  /** The live world that answers file conditions and forecasts, once it has entered `cwd`. */
+  probe?: { readonly cwd: string | undefined; readonly world: Promise<World> };
+  watching?: AbortController;
+};
+
+export type Bench = {
+  readonly name: string;
+  readonly file?: string;
+  /** The text as it was loaded or last saved. */
+  readonly savedText: string;
+  readonly document: PlanDocument;
+  readonly history: History<Revision>;
+  /** The plan as it would be if the condition being typed were accepted. */
+  readonly preview?: PlanDocument;
+  /** Set while a slow condition is being tested. */
+  readonly isTesting?: boolean;
+
+  /** In a replay no process starts. A fork turns it live. */
+  readonly mode: "live" | "replay";
+  readonly root: string;
+  /** The host whose rules apply to live steps. */
+  readonly rulesOf?: string;
+  /** Where live steps would run, once that has been looked at. */
+  readonly place?: Place;
+  readonly recording?: Run;
+  /** How many steps at the start of the tape are the recording's. */
+  readonly recordedSteps: number;
+  readonly args: Values;
+  readonly tape: Tape;
+  readonly walked?: Walked;
+  /** The id under which the live walk was recorded when it stopped. */
+  readonly runId?: string;
+  /** The number of steps taken, in time. The walk may know more. */
+  readonly cursor: number;
+  /** By depth, the edge to take whatever the verdicts. */
+  readonly forced: ReadonlyMap<number, { readonly node: string; readonly edge: number }>;
+  readonly breakpoints: ReadonlySet<string>;
+  /** What each operation's clearance would be, by its JSON. */
+  readonly forecasts: ReadonlyMap<string, Clearance>;
+  /** The same for the operation that is being typed. */
+  readonly typedClearance?: Clearance;
+  /** The step that is running, and the end of its output so far. */
+  readonly running?: { readonly trace: Trace; readonly output: Readonly<Record<Stream, string>> };
+
+  readonly selection: Part;
+  readonly folded: ReadonlySet<string>;
+  readonly treeTop: number;
+  readonly focus: PaneName;
+  readonly isZoomed: boolean;
+  /** Unset, the stream that has something to show is shown. */
+  readonly tab?: Tab;
+  /** Unset, the output follows what is highlighted. */
+  readonly outputPosition?: ViewPosition;
+  readonly search?: { readonly query: string; readonly isFound: boolean; readonly match?: Mark };
+
+  readonly work: Work;
+};
+
+/** For the actions and views of the workbench, which run only while it is open. */
+export function benchIn(state: State): Bench {
+  if (!state.workbench) throw new Error("The workbench is not open.");
+  return state.workbench;
+}
+
+export function benchOf(ui: Ui): Bench {
+  return benchIn(ui.getState());
+}
+
+export function change(ui: Ui, changes: Partial<Bench>): void {
+  update(ui, "workbench", changes);
+}
+
+export function shownDocument(bench: Bench): PlanDocument {
+  return bench.preview ?? bench.document;
+}
+
+export function isEdited(bench: Bench): boolean {
+  return bench.document.text !== bench.savedText;
+}

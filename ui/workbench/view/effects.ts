@@ -1,0 +1,51 @@
+import type { Operation } from "../../../engine/plan/plan.ts";
+import type { Clearance, Refusal } from "../../../engine/walk/world.ts";
+import { type Line, span } from "../../text/line.ts";
+
+/** The word for why a step stops: its effect, or a rule. */
+export function stopWord({ effect, refusal }: Clearance): string {
+  return refusal?.stop === "policyStop" ? "denied" : effect;
+}
+
+export function effectLabel(clearance: Clearance | undefined): Line {
+  return clearance ? [span(stopWord(clearance), clearance.refusal ? "bad" : "faint")] : [];
+}
+
+/** A setting is offered for a program that is merely unknown, never for one that is known to write. */
+export function refusalText({ reason, allowWith }: Refusal, effect: Clearance["effect"]): string {
+  const remedy =
+    allowWith && effect !== "write"
+      ? ` To allow it, add "${allowWith.program}" to ${allowWith.setting} in your settings.`
+      : "";
+  return `${reason.replace(/\.$/, "")}.${remedy}`;
+}
+
+export function effectFeedback(clearance: Clearance | undefined): Line[] {
+  if (!clearance) return [];
+  const { refusal, effect } = clearance;
+  if (!refusal) return [[span(`✓ ${effect}`, "good"), span("  the walk will run this", "faint")]];
+  return [
+    [span(`■ ${stopWord(clearance)}`, "bad"), span(`  the walk will stop here: ${refusalText(refusal, effect)}`)],
+  ];
+}
+
+function withPlaceholders(text: string): Line {
+  return text
+    .slice(0, 2000)
+    .split(/(\{\{[\w+\- ]+\}\})/)
+    .map((piece, index) => span(piece, index % 2 ? "value" : "plain"));
+}
+
+/** A command as it is, or a file operation with every field that is set. */
+export function operationLine(operation: Operation): Line {
+  if (operation.tool === "bash") return withPlaceholders(operation.command.replaceAll("\n", " ↵ "));
+  const { tool, ...fields } = operation;
+  return [
+    span(tool, "accent"),
+    ...Object.entries(fields).flatMap(([key, value], index): Line => {
+      if (value === true) return [span(` ${key}`, "faint")];
+      const label = index === 0 && key !== "limit" ? " " : key === "path" ? " in " : ` ${key}=`;
+      return [span(label, "faint"), ...withPlaceholders(String(value))];
+    }),
+  ];
+}

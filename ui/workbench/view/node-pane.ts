@@ -1,0 +1,256 @@
+import { type PlanNode, valueText } from "../../../engine/plan/plan.ts";
+import type { Problem } from "../../../engine/plan/problem.ts";
+import { counted } from "../../../engine/text/plain-text.ts";
+import type { Visit } from "../../../engine/walk/trace.ts";
+import {
+  type EdgePart,
+  keyOf,
+  type OperationPart,
+  type ParamPart,
+  type Part,
+  WHOLE_PLAN,
+} from "../../document/part.ts";
+import { isBlank, problemsOf } from "../../document/plan-document.ts";
+import { clamp } from "../../input/list-window.ts";
+import type { PaneContent, Size } from "../../text/frame.ts";
+import {
+  gap,
+  joinLines,
+  type Line,
+  lineWidth,
+  paragraph,
+  type Span,
+  span,
+  spread,
+  truncate,
+  wrap,
+} from "../../text/line.ts";
+import { duration } from "../../text/words.ts";
+import { clearanceOf } from "../debug/forecast.ts";
+import { edgeStanding, originOf, reachedStop, selectedNode, shownVisit, standingOf } from "../debug/timeline.ts";
+import { argumentsOf } from "../edit/arguments.ts";
+import { activePart } from "../selection.ts";
+import { type Bench, shownDocument } from "../state.ts";
+import { effectLabel, operationLine, refusalText } from "./effects.ts";
+import { bindingLine, conditionLabel, lookOf } from "./verdicts.ts";
+
+/** The rows of one part: `head` is what the selection covers, and `details` hang below it. */
+type Block = { readonly part?: Part; readonly head: readonly Line[]; readonly details?: readonly Line[] };
+
+type Context = { readonly bench: Bench; readonly width: number; readonly active: string; readonly isCompact: boolean };
+
+const INDENT = gap(4);
+
+/** Wrapped, and kept to `most` rows. */
+function unfold(line: Line, width: number, { most, reserved }: { most: number; reserved?: number }): Line[] {
+  const rows = wrap(truncate(line, width * (most + 1)), width, [INDENT], { reserved });
+  return rows.length <= most
+    ? rows
+    : [...rows.slice(0, most - 1), truncate([...(rows[most - 1] ?? []), span(" …", "faint")], width)];
+}
+
+function block(
+  { bench, width, active, isCompact }: Context,
+  part: Part,
+  rows: { head: Line; tag?: Line; details?: readonly Line[] },
+): Block {
+  const { head, tag = [], details = [] } = rows;
+  const most = isCompact && keyOf(part) !== active ? 2 : 12;
+  const [first = [], ...rest] = unfold(head, width, { most, reserved: tag.length > 0 ? lineWidth(tag) + 2 : 0 });
+  const notes = details.filter((line) => line.length > 0).flatMap((line) => unfold([INDENT, ...line], width, { most }));
+  return {
+    part,
+    head: [spread(first, tag, width), ...rest],
+    details: [...problemLines(problemsOf(shownDocument(bench), part), width, [INDENT]), ...notes],
+  };
+}
+
+function problemLines(problems: readonly Problem[], width: number, indent: Line = []): Line[] {
+  return problems.slice(0, 8).flatMap(({ severity, message, line }) => {
+    const place = severity === "error" && line ? `line ${line}: ` : "";
+    return wrap([...indent, span(`! ${place}${message}`, severity === "error" ? "bad" : "warn")], width, [
+      ...indent,
+      gap(2),
+    ]);
+  });
+}
+
+function operationMark(visit: Visit | undefined, index: number, willStop: boolean): { mark: Span; outcome?: string } {
+  const results = visit?.results.filter((result, task) => result && visit.tasks[task]?.declared === index) ?? [];
+  const failed = results.find((result) => result?.exit !== 0);
+  const runs = results.length > 1 ? counted(results.length, "run") : undefined;
+  if (willStop) return { mark: span("■", "bad") };
+  if (failed) return { mark: span("✗", "bad"), outcome: `exit ${failed.exit}` };
+  if (results.length > 0) return { mark: span("✓", "good"), outcome: runs };
+  return { mark: span("·", "faint"), outcome: visit?.exit === undefined ? undefined : "skipped" };
+}
+
+function operationBlock(context: Context, node: PlanNode, part: OperationPart): Block {
+  const { bench } = context;
+  const operation = node.commands[part.index] ?? { tool: "bash", command: "" };
+  const isStale = standingOf(bench, node.id).kind === "stale";
+  const visit = isStale ? undefined : shownVisit(bench);
+  const clearance = clearanceOf(bench, node, part.index);
+  const refusal = clearance?.refusal;
+  const { mark, outcome } = operationMark(visit, part.index, refusal !== undefined);
+  const declared = operationLine(operation);
+  const ran = visit?.tasks.find((task) => task.declared === part.index)?.op;
+  const isFilled = ran && declared.some(({ tone }) => tone === "value");
+  const filled = isFilled ? operationLine(ran).map(({ text }) => span(text, "faint")) : [];
+  return block(context, part, {
+    head: [
+      span(node.commands.length > 1 ? `${part.index + 1}`.padEnd(2) : "$ ", "faint"),
+      isStale && !refusal ? span("~", "warn") : mark,
+      gap(1),
+      ...declared,
+    ],
+    tag: joinLines(
+      [outcome ? [span(outcome, mark.tone === "bad" ? "bad" : "faint")] : [], effectLabel(clearance)],
+      gap(2),
+    ),
+    details: [
+      filled.length > 0 ? [span("= ", "faint"), ...filled] : [],
+      refusal ? [span(`Stops here: ${refusalText(refusal, clearance.effect)}`, "bad")] : [],
+    ],
+  });
+}
+
+function edgeBlock(context: Context, node: PlanNode, part: EdgePart): Block {
+  const { bench } = context;
+  const { to = "", each, when } = node.edges[part.index] ?? {};
+  const standing = edgeStanding(bench, part);
+  const look = standing && lookOf(standing.verdict);
+  const tone = look && !standing.isMoot ? look.tone : "faint";
+  const word = standing?.isForced
+    ? "forced"
+    : standing?.isTaken
+      ? "taken"
+      : standing?.isMoot
+        ? `would be ${standing.verdict.value}`
+        : look?.word;
+  return block(context, part, {
+    head: [
+      span(`${part.index + 1}`.padEnd(2), "faint"),
+      span(`${look?.glyph ?? "·"} `, tone),
+      span(conditionLabel(shownDocument(bench), part)),
+      span(each ? ` each ${each} → ` : " → ", "faint"),
+      span(to, "strong"),
+    ],
+    tag: word ? [span(word, standing?.isForced ? "warn" : tone)] : [],
+    details:
+      standing && when?.kind !== "always" ? [[span(standing.verdict.saw, "faint")], bindingLine(standing.verdict)] : [],
+  });
+}
+
+function nodeBlocks(context: Context, node: PlanNode, index: number): Block[] {
+  const { bench, width } = context;
+  const note = (text: string, tone: "faint" | "bad" = "faint"): Block => ({ head: paragraph(text, width, tone) });
+  const stop = reachedStop(bench);
+  const isExplained = stop?.reason === "leaf" || stop?.task !== undefined;
+  return [
+    { head: problemLines(problemsOf(shownDocument(bench), { kind: "node", node: index }), width) },
+    ...(node.commands.length === 0 ? [note("No operations. Press a to add one.")] : []),
+    ...node.commands.map((_, at) => operationBlock(context, node, { kind: "operation", node: index, index: at })),
+    { head: [[]] },
+    ...node.edges.map((_, at) => edgeBlock(context, node, { kind: "edge", node: index, index: at })),
+    ...(node.edges.length === 0 ? [note("No edges, so the walk ends here.")] : []),
+    ...(stop?.node === node.id && !isExplained ? [note(`■ ${stop.reason}: ${stop.why}.`, "bad")] : []),
+  ];
+}
+
+function paramBlock(context: Context, part: ParamPart): Block {
+  const { bench } = context;
+  const { description, default: fallback } = shownDocument(bench).outline.params?.[part.name] ?? {};
+  const value = argumentsOf(bench).values[part.name];
+  const isDefault = fallback !== undefined && value === valueText(fallback);
+  return block(context, part, {
+    head: [
+      span(`{{${part.name}}}`, "value"),
+      span(" = ", "faint"),
+      value === undefined ? span("no value yet", "warn") : span(value),
+    ],
+    tag: isDefault ? [span("default", "faint")] : [],
+    details: description ? [[span(description, "faint")]] : [],
+  });
+}
+
+function planBlocks(context: Context): Block[] {
+  const { bench, width } = context;
+  const document = shownDocument(bench);
+  const { description, params = {}, nodes: _nodes, ...settings } = document.outline;
+  const shown = Object.entries(settings).flatMap(([key, value]) =>
+    value === "" ? [] : [[span(`${key} `, "faint"), span(`${value}`)]],
+  );
+  const place = bench.place ?? bench.tape.place;
+  const warnings = [...(place.refusal ? [`Nothing can run: ${place.refusal.reason}.`] : []), ...place.warnings];
+  return [
+    { head: isBlank(document) ? [] : problemLines(problemsOf(document, WHOLE_PLAN), width) },
+    {
+      part: WHOLE_PLAN,
+      head: paragraph(
+        description?.slice(0, 1000) ?? "No description. Press e to set the plan's options.",
+        width,
+        description ? "plain" : "faint",
+      ),
+      details: [
+        ...wrap(joinLines(shown, gap(3)), width),
+        ...warnings.flatMap((text) => paragraph(`! ${text}`, width, "warn")),
+      ],
+    },
+    ...Object.keys(params).map((name) => paramBlock(context, { kind: "param", name })),
+  ];
+}
+
+function nodeAside(bench: Bench, node: PlanNode): Line {
+  const { kind, visit } = standingOf(bench, node.id);
+  const flags = (["parallel", "quiet", "mutates"] as const)
+    .filter((flag) => node[flag])
+    .map((flag) => [span(flag, "value")]);
+  const times = visit?.results.map((result) => result?.ms ?? 0) ?? [];
+  const ms = node.parallel ? Math.max(0, ...times) : times.reduce((sum, time) => sum + time, 0);
+  const facts: Record<typeof kind, Line[]> = {
+    unreached: [],
+    next: [[span("next", "accent")]],
+    ahead: [[span("ahead", "faint")]],
+    running: [[span("running", "accent")]],
+    stale: [[span("stale", "warn")]],
+    done: [
+      visit?.exit === undefined
+        ? [span("not run", "bad")]
+        : [span(`exit ${visit.exit}`, visit.exit === 0 ? "good" : "bad")],
+      visit?.exit === undefined ? [] : [span(duration(ms), "faint")],
+      visit && bench.recording ? [span(originOf(bench, visit), "faint")] : [],
+    ],
+  };
+  return joinLines([...flags, ...facts[kind]], gap(2));
+}
+
+function rowsOf(blocks: readonly Block[]): Line[] {
+  return blocks.flatMap(({ head, details = [] }) => [...head, ...details]);
+}
+
+export function nodePane(bench: Bench, { width, height }: Size): PaneContent {
+  const node = selectedNode(bench);
+  const { selection } = bench;
+  const active = keyOf(bench.focus === "node" ? activePart(bench) : selection);
+  const blocksOf = (isCompact: boolean) => {
+    const context = { bench, width, active, isCompact };
+    return node && "node" in selection ? nodeBlocks(context, node, selection.node) : planBlocks(context);
+  };
+  const unfolded = blocksOf(false);
+  const blocks = rowsOf(unfolded).length <= height ? unfolded : blocksOf(true);
+  const lines = rowsOf(blocks);
+  const selected = blocks.findIndex(({ part }) => part && keyOf(part) === active);
+  const taken = blocks.findIndex(({ part }) => part?.kind === "edge" && edgeStanding(bench, part)?.isTaken);
+  const inView = selected < 0 ? taken : selected;
+  const start = rowsOf(blocks.slice(0, Math.max(0, inView))).length;
+  const end = rowsOf(blocks.slice(0, inView + 1)).length;
+  const top = selection.kind === "plan" ? 0 : clamp(Math.min(start, end + 1 - height), 0, lines.length - height);
+  return {
+    title: [span(node ? node.id || "(no id)" : "Plan options")],
+    aside: node && nodeAside(bench, node),
+    lines: lines.slice(top, top + height),
+    selected: (row) => top + row >= start && top + row < start + (blocks[selected]?.head.length ?? 0),
+    scroll: { top, length: lines.length },
+  };
+}

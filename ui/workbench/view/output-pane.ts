@@ -1,0 +1,81 @@
+import { jsonPathAt } from "../../../engine/conditions/suggest.ts";
+import { printJsonPath } from "../../../engine/plan/json-path.ts";
+import type { State } from "../../store/state.ts";
+import type { PaneContent, Size } from "../../text/frame.ts";
+import { gap, joinLines, type Line, lineWidth, paragraph, span } from "../../text/line.ts";
+import { viewText } from "../../viewer/text-view.ts";
+import { selectedNode, shownVisit, standingOf, stepCount } from "../debug/timeline.ts";
+import { outputPosition, spotUnderCursor } from "../output/actions.ts";
+import { isStream, modelText, outputOf } from "../output/content.ts";
+import { type Bench, benchIn, TABS, type Tab } from "../state.ts";
+
+/** Finding the path under the cursor reads the text up to there, at every key. */
+const LONGEST_WITH_PATH = 100_000;
+
+const LONG_NAMES: Partial<Record<Tab, string>> = { model: "what the model reads", json: "plan JSON" };
+
+function tabBar(bench: Bench, current: Tab, width: number): Line {
+  const hasStderr = shownVisit(bench)?.results.some((result) => result?.stderr);
+  const bar = (names: Partial<Record<Tab, string>>, shown: readonly Tab[] = TABS) =>
+    joinLines(
+      shown.map((tab) => {
+        const name = `${names[tab] ?? tab}${tab === "stderr" && hasStderr ? "*" : ""}`;
+        return [tab === current ? span(`[${name}]`) : span(name, "faint")];
+      }),
+      gap(names === LONG_NAMES ? 2 : 1),
+    );
+  return [bar(LONG_NAMES), bar({})].find((line) => lineWidth(line) <= width - 2) ?? bar({}, [current]);
+}
+
+function whyEmpty(bench: Bench, tab: Tab): string {
+  const node = selectedNode(bench);
+  const { kind, visit } = standingOf(bench, node?.id);
+  if (tab === "values") return "No values here. Parameters, named regex groups and `as NAME` bind them.";
+  if (tab === "model")
+    return "The model reads the transcript once the walk has stopped. Press c to continue to the stop.";
+  if (!node || tab === "json") return "Select a node to see its output.";
+  const isCaptured = visit !== undefined && visit.depth < stepCount(bench);
+  switch (kind) {
+    case "next":
+      if (isCaptured) return `Press n to step to "${node.id}".`;
+      return bench.mode === "live"
+        ? `Not run yet. Press n to run "${node.id}".`
+        : "Not in the recording. Press f to fork and run it live.";
+    case "ahead":
+      return `This is step ${visit.depth + 1}. Press t to go there.`;
+    case "unreached":
+      return bench.mode === "live"
+        ? "Not reached. Press t to run to this node."
+        : "The recorded run did not come here.";
+    case "running":
+      return "Running. No output yet.";
+    default:
+      return visit.exit === undefined ? "Nothing ran: the walk stopped before this node." : `Nothing on ${tab}.`;
+  }
+}
+
+function remark(state: State, tab: Tab): Line {
+  const bench = benchIn(state);
+  if (tab === "model")
+    return [span(modelText(bench).isDelivered ? "exactly as delivered" : "as it would be delivered", "faint")];
+  if (isStream(tab) && standingOf(bench, selectedNode(bench)?.id).kind === "stale")
+    return [span("stale: n runs it again", "warn")];
+  const spot = bench.focus === "output" ? spotUnderCursor(state) : undefined;
+  const path = spot && spot.result.stdout.length < LONGEST_WITH_PATH ? jsonPathAt(spot) : undefined;
+  return path ? [span(printJsonPath(path), "value")] : [];
+}
+
+export function outputPane(state: State, size: Size): PaneContent {
+  const bench = benchIn(state);
+  const { tab, document, highlight } = outputOf(bench);
+  const title = tabBar(bench, tab, size.width);
+  if (document.length === 0) return { title, lines: paragraph(whyEmpty(bench, tab), size.width, "faint") };
+  const query = bench.search?.match && bench.search.query;
+  const view = viewText(document, outputPosition(state), size, query ? { query } : { marks: highlight && [highlight] });
+  return {
+    ...view,
+    title,
+    selected: bench.focus === "output" || tab === "json" ? view.selected : undefined,
+    footer: joinLines([remark(state, tab), view.footer ?? []], gap(2)),
+  };
+}

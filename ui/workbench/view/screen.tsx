@@ -1,0 +1,49 @@
+import { Pane } from "../../components/pane.tsx";
+import { ScreenFrame } from "../../components/screen-frame.tsx";
+import type { State } from "../../store/state.ts";
+import { inside, type PaneContent, type Size } from "../../text/frame.ts";
+import { lineWidth, span } from "../../text/line.ts";
+import { layoutOf } from "../layout.ts";
+import { benchIn, PANES, type PaneName } from "../state.ts";
+import { nodePane } from "./node-pane.ts";
+import { outputPane } from "./output-pane.ts";
+import { headerFacts, headerTitle, timeline } from "./status.ts";
+import { treePane } from "./tree-pane.ts";
+
+const CONTENT: Readonly<Record<PaneName, (state: State, size: Size) => PaneContent>> = {
+  plan: (state, size) => treePane(benchIn(state), size),
+  node: (state, size) => nodePane(benchIn(state), size),
+  output: outputPane,
+};
+
+/** A pane that is shown alone says that there are others. */
+function alone(content: PaneContent, name: PaneName): PaneContent {
+  const place = span(
+    `${content.footer?.length ? "  " : ""}pane ${PANES.indexOf(name) + 1} of ${PANES.length}: Tab`,
+    "faint",
+  );
+  return { ...content, footer: [...(content.footer ?? []), place] };
+}
+
+export function WorkbenchScreen({ state }: { readonly state: State }) {
+  const bench = benchIn(state);
+  const { rects, isSingle } = layoutOf(state);
+  const title = headerTitle(bench);
+  const { width } = state.size;
+  return (
+    <ScreenFrame
+      state={state}
+      title={title}
+      aside={headerFacts(bench, width - lineWidth(title) - 4)}
+      status={timeline(bench, width - 2)}
+    >
+      {(isSingle ? [bench.focus] : PANES).map((name) => {
+        const content = CONTENT[name](state, inside(rects[name]));
+        const focused = name === bench.focus && !state.dialog;
+        return (
+          <Pane key={name} rect={rects[name]} content={isSingle ? alone(content, name) : content} focused={focused} />
+        );
+      })}
+    </ScreenFrame>
+  );
+}

@@ -1,0 +1,97 @@
+// The header and the timeline.
+import { hasErrors } from "../../../engine/plan/problem.ts";
+import { counted } from "../../../engine/text/plain-text.ts";
+import { isBlank } from "../../document/plan-document.ts";
+import { gap, joinLines, type Line, lineWidth, type Span, span } from "../../text/line.ts";
+import {
+  cursorOf,
+  divergence,
+  nextVisit,
+  originOf,
+  reachedStop,
+  shownVisit,
+  stepCount,
+  traceIn,
+} from "../debug/timeline.ts";
+import { type Bench, isEdited, shownDocument } from "../state.ts";
+
+const ORIGIN_TONES = { recorded: "accent", edited: "warn", live: "good" } as const;
+
+function progress(bench: Bench): Span {
+  const document = shownDocument(bench);
+  const [stop, next] = [reachedStop(bench), nextVisit(bench)];
+  const errors = document.problems.filter((problem) => hasErrors([problem]));
+  if (isBlank(document)) return span("");
+  if (errors.length > 0) return span(counted(errors.length, "error"), "bad");
+  if (bench.running) return span(`running "${next?.node}"`, "accent");
+  if (stop) return stop.reason === "leaf" ? span("done: leaf", "good") : span(`stopped: ${stop.reason}`, "bad");
+  if (bench.mode === "replay" && bench.recording?.trace === traceIn(bench) && cursorOf(bench) === stepCount(bench)) {
+    return bench.recording.isRunning ? span("following", "accent") : span("the run was killed here", "bad");
+  }
+  return span(next ? `paused before "${next.node}"` : "");
+}
+
+export function headerTitle(bench: Bench): Line {
+  const mode = bench.mode === "replay" ? "REPLAY" : bench.recording ? "FORK" : "LIVE";
+  const name = bench.name.length > 32 ? `${bench.name.slice(0, 31)}…` : bench.name;
+  return [
+    span(name, "strong"),
+    span(isEdited(bench) ? " (edited)" : "", "warn"),
+    gap(2),
+    span(` ${mode} `, "badge"),
+    gap(2),
+    progress(bench),
+  ];
+}
+
+/** As many of the facts as fit in `width`. */
+export function headerFacts(bench: Bench, width: number): Line {
+  const { mode, recording, place, rulesOf } = bench;
+  const fact = (label: string, value: string | undefined, isAmiss = false): Line =>
+    value ? [span(`${label}: `, "faint"), span(value, isAmiss ? "warn" : "plain")] : [];
+  const facts =
+    mode === "replay"
+      ? [fact("run", recording?.id), fact("host", recording?.host)]
+      : [fact("sandbox", place?.sandbox, place?.sandbox === "none"), fact("rules", rulesOf)];
+  return (
+    [facts, facts.slice(0, 1)].map((some) => joinLines(some, gap(2))).find((line) => lineWidth(line) <= width) ?? []
+  );
+}
+
+function dots(bench: Bench, withNames: boolean): Line {
+  const { visits, stop } = traceIn(bench);
+  const cursor = cursorOf(bench);
+  return visits.flatMap((visit, index): Line => {
+    const isPassed = index < cursor;
+    const tone = isPassed ? ORIGIN_TONES[originOf(bench, visit)] : "faint";
+    const isFailure = stop && stop.reason !== "leaf" && index === visits.length - 1;
+    const mark = isFailure ? span("■", isPassed ? "bad" : "faint") : span(isPassed ? "●" : "○", tone);
+    const name = withNames
+      ? [gap(1), span(visit.node, visit === shownVisit(bench) ? "strong" : isPassed ? "plain" : "faint"), gap(1)]
+      : [];
+    return [...(index > 0 ? [span(`${isPassed ? "━━" : "──"}${withNames ? " " : ""}`, tone)] : []), mark, ...name];
+  });
+}
+
+function position(bench: Bench): Line {
+  const cursor = cursorOf(bench);
+  const visit = traceIn(bench).visits[cursor - 1];
+  const total = stepCount(bench);
+  const where = cursor === 0 ? "start" : `step ${cursor}${total > cursor || traceIn(bench).stop ? ` of ${total}` : ""}`;
+  const origin = visit && bench.recording ? originOf(bench, visit) : undefined;
+  return [span(where), ...(origin ? [span(` ${origin}`, ORIGIN_TONES[origin])] : [])];
+}
+
+function remark(bench: Bench): Line {
+  const left = divergence(bench);
+  const move = (node: string | undefined) => (node === undefined ? "stops" : `goes to ${node}`);
+  if (left) return [span(`≠ after ${left.from} it now ${move(left.now)}; the recording ${move(left.was)}`, "warn")];
+  return bench.runId && reachedStop(bench) ? [span(`run ${bench.runId}`, "faint")] : [];
+}
+
+export function timeline(bench: Bench, width: number): Line {
+  if (traceIn(bench).visits.length === 0) return [];
+  const line = (withNames: boolean) => joinLines([dots(bench, withNames), position(bench), remark(bench)], gap(2));
+  const named = line(true);
+  return lineWidth(named) <= width ? named : line(false);
+}
