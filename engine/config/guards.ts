@@ -14,6 +14,17 @@ export function isSetByProject(name: string, projectVariables: readonly ProjectV
   return projectVariables.some(({ names }) => names.includes(name));
 }
 
+/** Why the state folder may be one that the repository chose. */
+export function doubtAboutState(projectVariables: readonly ProjectVariables[]): string | undefined {
+  return firstSet(["PREDEXEC_STATE_DIR", "XDG_STATE_HOME", "HOME"], projectVariables);
+}
+
+function firstSet(variables: readonly string[], projectVariables: readonly ProjectVariables[]): string | undefined {
+  return projectVariables.flatMap(({ file, names }) =>
+    names.filter((name) => variables.includes(name)).map((name) => `${file} sets ${name}`),
+  )[0];
+}
+
 function isRelative(value: string | undefined): boolean {
   return Boolean(value) && !isAbsolute(value ?? "");
 }
@@ -23,12 +34,8 @@ export function doubtAboutEnvironment(
   env: NodeJS.ProcessEnv,
   projectVariables: readonly ProjectVariables[],
 ): string | undefined {
-  for (const { file, names } of projectVariables) {
-    const name = names.find((candidate) => GUARDED.includes(candidate));
-    if (name) return `${file} sets ${name}`;
-  }
   const relative = LOCATING.find((name) => isRelative(env[name]));
-  return relative && `${relative} is a relative path`;
+  return firstSet(GUARDED, projectVariables) ?? (relative && `${relative} is a relative path`);
 }
 
 /** Why a settings file may be the repository's word rather than the user's. */

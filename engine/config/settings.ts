@@ -6,6 +6,7 @@ import {
   displacedFolder,
   doubtAboutEnvironment,
   doubtAboutFile,
+  doubtAboutState,
   isSetByProject,
   type ProjectVariables,
 } from "./guards.ts";
@@ -108,5 +109,7 @@ export function loadSettings({ root, env = process.env, projectVariables = [] }:
   if (environmentDoubt && !warnings.some((warning) => warning.includes(environmentDoubt))) {
     warnings.push(`readOnlyHeads and allowScripts are ignored: ${environmentDoubt}.`);
   }
-  return { ...config, ...sandbox, warnings };
+  const stateDoubt = config.record && doubtAboutState(projectVariables);
+  if (stateDoubt) warnings.push(`Nothing is recorded: ${stateDoubt}.`);
+  return { ...config, ...sandbox, record: config.record && !stateDoubt, warnings };
 }

@@ -65,8 +65,11 @@ async function gateFindings(op: Op, { cwd, env }: Scene): Promise<readonly strin
 }
 
 /** The real machine, for one walk. The user's settings are read now; the warm shells are shared by every walk. */
-export function createLiveWorld({ root: givenRoot, rules = {}, env = process.env }: LiveWorldOptions): LiveWorld {
-  const root = realPath(resolve(givenRoot));
+export function createLiveWorld(options: LiveWorldOptions): LiveWorld {
+  const root = realPath(resolve(options.root));
+  const rules = options.rules ?? {};
+  // A copy, since reading `process.env` is slow and every command does it.
+  const env = { ...(options.env ?? process.env) };
   const { projectVariables } = rules;
   const settings = loadSettings({ root, env, projectVariables });
   const warnings = [...settings.warnings, ...(rules.warnings ?? [])];
@@ -137,9 +140,9 @@ export function createLiveWorld({ root: givenRoot, rules = {}, env = process.env
       return findings.length > 0 ? { effect, refusal: { ...refusal, findings } } : clearance;
     },
 
-    async run(op, options) {
-      if (entered && op.tool === "bash") return entered.shell.run(op, options);
-      if (entered && isFileOp(op)) return runFileOp(op, { ...pathContext(entered.scene), ...options });
+    async run(op, how) {
+      if (entered && op.tool === "bash") return entered.shell.run(op, how);
+      if (entered && isFileOp(op)) return runFileOp(op, { ...pathContext(entered.scene), ...how });
       return { exit: 126, stdout: "", stderr: "predexec: the operation was not cleared to run\n", ms: 0 };
     },
 

@@ -68,7 +68,7 @@ async function trackedAmong(hidden: readonly DeniedFile[], { commands }: Line, s
 }
 
 function noteOn(hidden: readonly DeniedFile[], { commands, targets }: Line, root: string): string | undefined {
-  const trees = targets.filter(isOpenEnded).map(({ path }) => path ?? root);
+  const trees = targets.filter(isOpenEnded).map(({ path }) => path ?? "/");
   if (commands.some(isOpaque)) trees.push(root);
   const passed = hidden.filter(({ path }) => trees.some((tree) => isInside(path, tree)));
   const which = passed.length > 1 ? "the first is" : "it is";

@@ -157,6 +157,11 @@ describe("settings that a repository could have written", () => {
     expect(load({ env, projectVariables: [{ file: "f", names: Object.keys(env) }] }).mode).toBe("required");
   });
 
+  it("cannot choose where recordings are written", () => {
+    const settings = setUp().load({ projectVariables: [{ file: "f", names: ["PREDEXEC_STATE_DIR"] }] });
+    expect(settings).toMatchObject({ record: false, warnings: ["Nothing is recorded: f sets PREDEXEC_STATE_DIR."] });
+  });
+
   it("are not suspected over other variables", () => {
     const settings = setUp(files).load({ projectVariables: [{ file: "f", names: ["CI"] }] });
     expect(settings).toMatchObject({ ...LISTS, warnings: [] });
