@@ -20,7 +20,8 @@ function conclude({ fault, commands, isParsed, isComplete }: Line): Analysis {
   const isAllowed = commands.some((command) => command.allowedBy);
   const harmless = isAllowed ? "every part of it reads, or is allowed by your settings" : "every part of it only reads";
   const { effect, reason = harmless, entry, runsScript } = fault;
-  if (entry === undefined) return { effect, reason, commands, isParsed, isComplete };
+  // Nobody is advised to call a writer read-only.
+  if (entry === undefined || effect === "write") return { effect, reason, commands, isParsed, isComplete };
   const setting = runsScript ? "allowScripts" : "readOnlyHeads";
   return { effect, reason, allowWith: { setting, program: entry }, commands, isParsed, isComplete };
 }

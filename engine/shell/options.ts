@@ -111,7 +111,7 @@ export function parseOptions(args: readonly ShellWord[], syntax: OptionSyntax): 
       else readBundle(word, prefix);
       continue;
     }
-    if (word.value === undefined && mayBeOption(word)) unsure ??= word;
+    if (word.value === undefined && (mayBeOption(word) || mayBeDigitBundle(word, syntax))) unsure ??= word;
     if (syntax.stopsAtOperand) return { options, operands: args.slice(index - 1), unsure };
     operands.push(word);
   }
@@ -122,6 +122,12 @@ function fullName(name: string, syntax: OptionSyntax): string {
   if (!syntax.abbreviates || syntax.arities.has(name)) return name;
   const [only, other] = [...syntax.arities.keys()].filter((known) => known.startsWith(name));
   return only !== undefined && other === undefined ? only : name;
+}
+
+/** A negative number with letters after it is a bundle, to a program that has `-1`. */
+function mayBeDigitBundle({ pieces: [first, second] = [] }: ShellWord, syntax: OptionSyntax): boolean {
+  const hasDigits = syntax.arities.has("-1") || syntax.arities.has("-4");
+  return hasDigits && first?.kind === "data" && first.shape === "integer" && second !== undefined;
 }
 
 function mayBeEmpty(word: ShellWord): boolean {

@@ -1,4 +1,4 @@
-import type { DataShape, PathOperand, Pipeline, ShellWord, WordPiece } from "./analysis.ts";
+import type { DataShape, PathOperand, Pipeline, ShellWord, SimpleCommand, WordPiece } from "./analysis.ts";
 
 export function literalWord(value: string): ShellWord {
   return { text: value, value };
@@ -47,8 +47,8 @@ export function mayBeOption(word: ShellWord): boolean {
   if (splitsFreely(word)) return true;
   let mayStartHere = true;
   for (const piece of piecesOf(word)) {
-    if (piece.kind === "data" && piece.shape === "tokens") {
-      // Tokens may be empty or end in a blank, so what follows them can start an argument.
+    if (piece.kind === "data" && (piece.shape === "tokens" || piece.shape === "path")) {
+      // These may be empty, and tokens may end in a blank, so what follows can start an argument.
       mayStartHere ||= piece.splits === true;
     } else {
       if (mayStartHere && mayStartWithDash(piece)) return true;
@@ -66,6 +66,28 @@ function mayStartWithDash(piece: WordPiece): boolean {
 /** Whether the word may expand to no argument, so that the next one takes its place. */
 export function mayVanish(word: ShellWord): boolean {
   return word.isMany === true && piecesOf(word).every((piece) => piece.kind === "data");
+}
+
+const LISTERS = /^(?:find|fd|ls|git)$/;
+const LINE_FILTERS = /^(?:grep|sort|uniq|head|tail)$/;
+
+/** Whether the word may begin with `start`, a path that names no real file. What a listing prints does not. */
+export function mayBeBelow(word: ShellWord, start: string): boolean {
+  const prefix = knownPrefix(word);
+  const [first, ...rest] = piecesOf(word);
+  if (prefix.startsWith(start)) return true;
+  if (first?.kind === "data" && rest.length === 0 && first.namedBy?.every(isListing)) return false;
+  const holdsData = piecesOf(word).some((piece) => piece.kind === "data");
+  return splitsFreely(word) || (holdsData && first?.kind !== "home" && start.startsWith(prefix));
+}
+
+function isListing({ program = "", words }: SimpleCommand, stage: number): boolean {
+  const isPlain = words.every(({ value }) => value !== undefined && !/^-(?:printf|exec|-format|-label)/.test(value));
+  return (
+    isPlain &&
+    (stage === 0 ? LISTERS : LINE_FILTERS).test(program) &&
+    (program !== "git" || words[1]?.value === "ls-files")
+  );
 }
 
 export type Access = Pick<PathOperand, "reads" | "recursive" | "followsLinks" | "trackedOnly">;

@@ -9,7 +9,7 @@ const NUMBER = /0[xXbBoO][\da-fA-F_]+|\d[\d_]*(?:\.\d*)?(?:[eE][-+]?\d+)?n?/y;
 /** `<!--` and `-->` open comments, and match nothing here. */
 const SYMBOL = /\.\.\.|\?\.(?!\d)|=>|[=!]==?|\+\+|--(?!>)|<(?!!--)|-(?!->)|[+*/%&|^~>=!?.,:;()[\]{}]/y;
 
-const OPERATOR_WORDS = nameSet("return typeof instanceof in new delete void throw case do else const let var");
+const OPERATOR_WORDS = nameSet("return typeof instanceof in new delete void throw case do else const var");
 /** These may be keywords or variables, so a slash after one can be read in two ways. */
 const UNSURE = nameSet("} ++ -- of await yield let break continue debugger");
 const CONDITIONS = nameSet("if while for await with");

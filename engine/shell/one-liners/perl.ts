@@ -20,7 +20,7 @@ const OPERATOR = /=~|!~|=>|&&|\|\||<=>|\+\+|--|-(?![>A-Za-z])|[+=!>.,;?:()[\]{}]
 const INFIX = /<(?!<)|[/*%](?=[\s\d($=])/y;
 /** Code in a string or a pattern: `@{[…]}`, `${\…}`, a subscript that is not plain, `(?{…})`. */
 const EMBEDDED_CODE =
-  /[$@]\s*[{$]|[$@]#|\((?:\?\??|\*)\{|->|[$@][\w:'&.,+-]*(?:\[(?!-?\d+\](?![[{]))|\{(?!\$?\w+\}(?![[{])))/;
+  /[$@]\s*[{$]|[$@]#|\((?:\?\??|\*)\{|->|[$@]\s*\W{0,2}[\w:']*(?:\[(?!-?\d+\](?![[{]))|\{(?!\$?\w+\}(?![[{])))/;
 
 /** Vets a Perl one-liner by its tokens: matching, substitution and printing, over plain variables. */
 export function judgePerl(source: string): Verdict {
@@ -31,8 +31,8 @@ export function judgePerl(source: string): Verdict {
     const start = scanner.at;
     const refusal = () => notVetted("Perl", /^\S{1,20}/.exec(source.slice(start, start + 20))?.[0] ?? "");
     const char = source[start] ?? "";
-    // `$h{a}[0]` follows a reference, which may be the name of any variable.
-    if (/[[{]/.test(char) && /^[\]}]$/.test(previous)) return refusal();
+    // `$h{a}[0]` and `$h{a}(1)` follow a reference, which may be the name of any variable or function.
+    if (/[[{(]/.test(char) && /^[\]}]$/.test(previous)) return refusal();
     if (char === "[" && previous === ")") return refusal();
     if (char === "'" || char === '"' || (char === "/" && expects === "term")) {
       if (!takeQuoted(scanner, char === "/" ? "m" : char)) return refusal();

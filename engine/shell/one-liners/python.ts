@@ -82,8 +82,8 @@ function vetName(vetting: Vetting, start: number): number {
   const { tokens, modules } = vetting;
   const name = tokens[start]?.text ?? "";
   if (tokens[start - 1]?.text === ".") {
-    // `Path.replace` renames a file.
-    if (!ATTRIBUTES.has(name) || (name === "replace" && vetting.usesPathlib)) refuse(vetting, `.${name}`);
+    // `Path.replace` and `Path.copy` write files.
+    if (!ATTRIBUTES.has(name) || (/^(?:replace|copy)$/.test(name) && vetting.usesPathlib)) refuse(vetting, `.${name}`);
     else if (vetting.usesPathlib) notePath(vetting, name, literalReceiver(tokens, start));
     return start;
   }

@@ -5,7 +5,7 @@ import { knownPrefix, literalWord, named } from "../words.ts";
 import { judgeRow, type Reader, type Table, usesAny } from "./reader.ts";
 
 const TAR: Reader = {
-  options: `-tvxOzjJa --list --verbose --extract --get --to-stdout --gzip --gunzip --bzip2 --xz --zstd --auto-compress
+  options: `-01234567tvxOzjJa --list --verbose --extract --get --to-stdout --gzip --gunzip --bzip2 --xz --zstd --auto-compress
     --wildcards --exclude= --strip-components= --full-time --numeric-owner --force-local -C= --directory=`,
   writes:
     "-cruA -g= --create --append --update --concatenate --delete --remove-files --index-file= --listed-incremental=",

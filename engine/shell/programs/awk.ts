@@ -9,7 +9,7 @@ import {
   type Verdict,
   writes,
 } from "../verdict.ts";
-import { CONTENT, knownPrefix, named, nameSet, pathOperand } from "../words.ts";
+import { CONTENT, knownPrefix, mayBeBelow, named, nameSet, pathOperand } from "../words.ts";
 
 const SYNTAX = lazySyntax("-F= -v= --field-separator= --assign= --posix --re-interval", { stopsAtOperand: true });
 
@@ -24,16 +24,17 @@ export function judgeAwk({ name, args }: Call): Verdict {
   if (!program) return READS;
   if (program.value === undefined) return opaque(`the awk program ${named(program.text)} is computed (use \`-v\`)`);
   if (parsed.unsure) return mayBecomeOption(name, parsed.unsure);
-  const socket = operands.find((word) => knownPrefix(word).startsWith("/inet"));
-  if (socket) return unproven(`${named(socket.text)} opens a network connection`);
+  const socket = operands.find((word) => mayBeBelow(word, "/inet"));
+  if (socket) return unproven(`${named(socket.text)} could open a network connection (put \`./\` before it)`);
   const files = operands.filter((word) => word.value !== "-" && !/^[A-Za-z_]\w*=/.test(knownPrefix(word)));
   return { ...judgeAwkProgram(program.value), code: [program], paths: files.map((word) => pathOperand(word, CONTENT)) };
 }
 
 const TOKEN =
   /[ \t\r]+|\\\n|#[^\n]*|"(?:[^"\\\n]|\\[\s\S])*"|[A-Za-z_]\w*|\d+\.?\d*(?:[eE][-+]?\d+)?|\|\||&&|\+\+|--|>=|[\s\S]/y;
-/** A regex in whose brackets a slash is escaped, since awks disagree on whether a bare one ends it. */
-const REGEX = /\/(?:[^/\\[\n]|\\.|\[\^?\]?(?:\[:\w+:\]|\\[^\]\n]|[^\]/\\\n])*(?:\\\][^\]/\\\n]*)?\])*\//y;
+/** Awks disagree on whether a slash in brackets ends a regex, so it may stand only among plain characters. */
+const REGEX =
+  /\/(?:[^/\\[\n]|\\.|\[\^?(?=[\w.,:-]*\/)[\w.,:/-]+\]|\[\^?\]?(?:\[:\w+:\]|\\[^\]\n]|[^\]/\\\n])*(?:\\\][^\]/\\\n]*)?\])*\//y;
 const BEFORE_REGEX = nameSet("print printf return else do in exit case");
 const CONDITIONS = nameSet("if while for switch");
 /** After these, some awks take a slash for division and others for a regex. */

@@ -33,11 +33,8 @@ export const BUILTINS: Table = {
       : unproven(`${named(name)} can make bash evaluate a value (use a plain assignment)`),
   "let trap enable bind complete compgen fc getopts shift": ({ name }) =>
     opaque(`${named(name)} can run commands or change the shell`),
-  "source .": ({ name, args }) => ({
-    ...unproven(`${named(`${name} ${args[0]?.text ?? ""}`)} runs a script in the shell`),
-    entry: `${name} ${args[0]?.value ?? ""}`.trim(),
-    runsScript: true,
-  }),
+  // No setting allows it, since the script could redefine whatever the rest of the line runs.
+  "source .": ({ name, args }) => unproven(`${named(`${name} ${args[0]?.text ?? ""}`)} runs a script in the shell`),
 };
 
 /** `wait -p` sets a variable and `jobs -x` runs a command. The others take no option that matters. */

@@ -1,6 +1,6 @@
 import { optionValues } from "../options.ts";
 import { READS, unproven } from "../verdict.ts";
-import { named } from "../words.ts";
+import { CONTENT, literalWord, named, pathOperand } from "../words.ts";
 import type { Reader, Table } from "./reader.ts";
 
 function exact(options = "", more: Reader = {}): Reader {
@@ -21,6 +21,7 @@ const COMPOSE = exact("-p= --project-name= --profile=", {
     logs: LOGS,
     config: exact("-q --quiet --services --volumes --images --profiles --format= --no-interpolate", {
       writes: "-o= --output=",
+      check: () => ({ effect: "read", paths: [pathOperand(literalWord(".env"), CONTENT)] }),
     }),
   },
   writeVerbs: CHANGES,

@@ -1,9 +1,9 @@
 import { hasOption, optionValues, type ParsedArguments } from "../options.ts";
-import { type Call, READS, unproven, type Verdict, writes } from "../verdict.ts";
-import { CONTENT, dataWord, named, pathOperand, spellingOf } from "../words.ts";
+import { type Call, mayBecomeOption, READS, unproven, type Verdict, writes } from "../verdict.ts";
+import { CONTENT, dataWord, mayBeOption, named, pathOperand, spellingOf } from "../words.ts";
 import { DIFF_OPTIONS, REF_FILTERS, REVISION_OPTIONS } from "./git-options.ts";
 import { diffPaths, gitPaths } from "./git-paths.ts";
-import { judgeRow, type Reader, usesAny } from "./reader.ts";
+import { isListed, judgeRow, type Reader, usesAny } from "./reader.ts";
 
 const PATCHES = `-p -u -c -U -L -W -S -G --patch --unified --cc --patch-with-raw --patch-with-stat --word-diff --color-words
   --word-diff-regex --diff-merges --binary --check --function-context`;
@@ -23,19 +23,32 @@ function signatureFault(parsed: ParsedArguments): Verdict | undefined {
   return format && unproven(`the format ${named(format.text)} makes git run gpg`);
 }
 
+const SURE_TO_TAKE_VALUE = "-n -G -S --author --grep --since --until --after --before";
+
+/** These verbs read their options in several passes, and not all know each one, so a value may end up as an option. */
+function valueFault({ options }: ParsedArguments, { name, args }: Call): Verdict | undefined {
+  const loose = options.filter(({ value }) => value && mayBeOption(value) && args.includes(value));
+  const computed = loose.find(({ value }) => value?.value === undefined);
+  const isSure = loose.length === 1 && isListed(SURE_TO_TAKE_VALUE, computed?.name ?? "") && name !== "git shortlog";
+  return computed?.value && !isSure ? mayBecomeOption(name, computed.value) : undefined;
+}
+
 /** A verb that walks commits or compares trees. */
 function history(patches: "by default" | "when asked", extra = ""): Reader {
   return verb(`${DIFF_OPTIONS} ${REVISION_OPTIONS} ${extra}`, {
     writes: "--output=",
-    runs: "--ext-diff --textconv --show-signature --help",
+    runs: "--ext-diff --textconv --show-signature",
     files: "-O=",
-    check: (parsed, { name }) => {
+    check: (parsed, call) => {
+      const { name } = call;
       // `git show REVISION:PATH` prints the file whatever the options say.
       const mayNameBlob = name === "git show" && parsed.operands.some((word) => word.value?.includes(":") ?? true);
       const showsContent =
         mayNameBlob || usesAny(parsed, PATCHES) || (patches === "by default" && !usesAny(parsed, SUMMARIES));
       const paths = (name === "git diff" ? diffPaths : gitPaths)(parsed, showsContent ? "content" : "names");
-      return signatureFault(parsed) ?? { effect: "read", paths, readsHistory: showsContent };
+      return (
+        signatureFault(parsed) ?? valueFault(parsed, call) ?? { effect: "read", paths, readsHistory: showsContent }
+      );
     },
   });
 }
@@ -43,7 +56,7 @@ function history(patches: "by default" | "when asked", extra = ""): Reader {
 /** `git branch` and `git tag` make what they are given, unless they are told to list. */
 function listsRefs(parsed: ParsedArguments, { name }: Call): Verdict {
   const [made] = parsed.operands;
-  const lists = usesAny(parsed, "-l --list -n --contains --no-contains --merged --no-merged --points-at");
+  const lists = usesAny(parsed, "-l --list -n --verify --contains --no-contains --merged --no-merged --points-at");
   if (hasOption(parsed, "--no-list", "--no-points-at")) return unproven(`${named(name)} is told not to list`);
   return made && !lists ? writes(`${named(`${name} ${made.text}`)} makes a ref`) : (signatureFault(parsed) ?? READS);
 }
@@ -98,7 +111,7 @@ export const GIT_VERBS: Reader = {
     "diff-tree diff-index diff-files": history("when asked", "--cached --merge-base"),
     shortlog: verb(`${REVISION_OPTIONS.replace("-n=", "-n")} -es -w=? --summary --numbered --email --group=`, {
       writes: "--output=",
-      check: (parsed) => signatureFault(parsed) ?? READS,
+      check: (parsed, call) => signatureFault(parsed) ?? valueFault(parsed, call) ?? READS,
     }),
     "blame annotate": verb(
       `-bcefklnpstw -C=? -L= -M=? --porcelain --line-porcelain --incremental --show-name --show-number --show-email --root

@@ -1,7 +1,7 @@
 import type { PathOperand, ShellWord } from "../analysis.ts";
 import { hasOption, lazySyntax, optionValues, parseOptions } from "../options.ts";
 import { type Call, mayBecomeOption, stronger, unknownOption, unproven, type Verdict } from "../verdict.ts";
-import { literalWord, NAMES, named, pathOperand, within } from "../words.ts";
+import { knownPrefix, literalWord, mayBeOption, NAMES, named, pathOperand, within } from "../words.ts";
 import { GIT_VERBS } from "./git-verbs.ts";
 import { judgeRow, type Table } from "./reader.ts";
 
@@ -31,7 +31,14 @@ function judgeGit(call: Call): Verdict {
       verdict,
     );
   }
-  if (hasOption(parsed, "--help") && parsed.operands.length > 0) return unproven("`git --help VERB` starts a viewer");
+  // `--help` beside a verb starts the viewer that the repository names.
+  const [verb, next] = parsed.operands;
+  const mayAskHelp =
+    next &&
+    (next.value === "--help" ||
+      (verdict.effect === "read" && next.value === undefined && mayBeOption(next) && !knownPrefix(next)));
+  if (verb && (hasOption(parsed, "--help") || mayAskHelp))
+    return unproven(`${named(`git ${verb.text} ${next?.text ?? ""}`)} could start a help viewer`);
   const folders = optionValues(parsed, "-C");
   if (folders.length === 0 || verdict.effect !== "read") return verdict;
   const folder = folders.reduce(within);

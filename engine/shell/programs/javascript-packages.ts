@@ -49,7 +49,7 @@ export const JAVASCRIPT_PACKAGES: Table = {
     style: "exact",
     options: `-g --global ${NPM_SCOPE}`,
     verbs: {
-      "ls list ll la explain why root prefix query fund": local(NPM_SCOPE),
+      "ls list ll la explain why root prefix query": local(NPM_SCOPE),
       "view info show v search outdated": registry(NPM_SCOPE),
       "whoami ping": registry(""),
       audit: audit(NPM_SCOPE),

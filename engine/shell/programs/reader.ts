@@ -1,5 +1,5 @@
 import type { Network, PathOperand, ShellWord } from "../analysis.ts";
-import { type OptionSyntax, optionSyntax, type ParsedArguments, parseOptions } from "../options.ts";
+import { type OptionSyntax, optionSyntax, type ParsedArguments, type ParsedOption, parseOptions } from "../options.ts";
 import {
   type Call,
   type Judge,
@@ -96,7 +96,7 @@ export function judgeRow(row: Reader | Judge, call: Call): Verdict {
   const compiled = compile(row);
   const parsed = parseOptions(call.args, compiled.syntax);
   const verb = hasVerbs(row) ? judgeVerb(row, parsed, call) : undefined;
-  const fault = optionFault(row, parsed, call.name);
+  const fault = optionFault(row, parsed, call);
   const checked = row.check?.(parsed, call) ?? READS;
   const worst = stronger(stronger(fault ?? READS, checked), verb ?? READS);
   const code = checked.code ?? verb?.code;
@@ -111,13 +111,14 @@ export function judgeRow(row: Reader | Judge, call: Call): Verdict {
   };
 }
 
-function optionFault(row: Reader, parsed: ParsedArguments, name: string): Verdict | undefined {
+function optionFault(row: Reader, parsed: ParsedArguments, { name, args }: Call): Verdict | undefined {
   const compiled = compile(row);
   let unknown: string | undefined;
   let running: string | undefined;
   for (const option of parsed.options) {
     if (compiled.writes.has(option.name)) return writes(`${named(`${name} ${option.name}`)} writes`);
     if (compiled.runs.has(option.name)) running ??= option.name;
+    if (option.value?.value?.[0] === "-" && isDisguised(row, option, args)) unknown ??= option.value.text;
     if (!option.isKnown && !isHarmless(row, option.name)) unknown ??= option.name;
   }
   if (running) return unproven(`${named(`${name} ${running}`)} can run another program`);
@@ -128,6 +129,14 @@ function optionFault(row: Reader, parsed: ParsedArguments, name: string): Verdic
   if (extra) return writes(`${named(name)} would write to or set ${named(extra.text)}`);
   const many = parsed.operands.find((word) => word.isMany);
   return many && unproven(`${named(many.text)} could expand to an operand that ${named(name)} writes to`);
+}
+
+/** A separate value that spells a refused option. Some versions of a program may not take it as a value. */
+function isDisguised(row: Reader, { name, value }: ParsedOption, args: readonly ShellWord[]): boolean {
+  if (!value || !args.includes(value) || isListed(row.patternUnless, name)) return false;
+  const { syntax, writes, runs } = compile(row);
+  const spelt = parseOptions([value], syntax).options[0]?.name ?? "";
+  return writes.has(spelt) || runs.has(spelt);
 }
 
 function isHarmless(row: Reader, option: string): boolean {
@@ -198,7 +207,7 @@ function operandPaths(row: Reader, parsed: ParsedArguments, call: Call): PathOpe
   const reach = recursive && usesAny(parsed, row.follows) ? { ...access, followsLinks: true } : access;
   const readsHere =
     row.readsHere === "always" ||
-    (row.readsHere === "when recursive" && usesAny(parsed, row.recursive)) ||
+    (row.readsHere === "when recursive" && recursive) ||
     (row.readsHere === "unless fed" && (!call.isFed || usesAny(parsed, row.namesWith)));
   if (operands.length === 0 && readsHere) operands.push(literalWord("."));
   return operands.filter((word) => word.value !== "-").map((word) => pathOperand(word, reach));

@@ -1,10 +1,12 @@
+import { optionValues } from "../options.ts";
+import { mayBecomeOption, READS } from "../verdict.ts";
 import { judgeFind } from "./find.ts";
 import type { Table } from "./reader.ts";
 
 export const SEARCH_TOOLS: Table = {
   "grep egrep fgrep ggrep": {
     open: true,
-    options: `-A= -B= -C= -d= -D= -e= -m= --after-context= --before-context= --context=? --directories= --devices=
+    options: `-A= -B= -C= -d= -D= -e= -m= --after-context= --before-context= --context= --directories= --devices=
       --regexp= --max-count= --include= --exclude= --exclude-dir= --label= --binary-files= --group-separator= --binary
       --recursive --dereference-recursive`,
     files: "-f= --file= --exclude-from=",
@@ -39,10 +41,15 @@ export const SEARCH_TOOLS: Table = {
   },
   ag: {
     style: "exact",
-    options: `-acfFhHiLlnoQrsSuUvwz -A= -B= -C= -G= -m= --after= --before= --context=? --count --depth= --hidden --ignore=
+    options: `-acfFhHiLlnoQrsSuUvwz -A= -B= -C= -G= -m= --after=? --before=? --context=? --count --depth= --hidden --ignore=
       --ignore-dir= --ignore-case --literal --nocolor --nogroup --noheading --numbers --files-with-matches --follow
       --word-regexp --python --js --ts --go --rust --java --ruby --cpp --cc --json --yaml --markdown`,
     runs: "--pager=",
+    check: (parsed) => {
+      // ag takes anything but a number after these for the next argument.
+      const count = optionValues(parsed, "-A", "-B", "-C").find(({ value }) => !/^\d+$/.test(value ?? ""));
+      return count ? mayBecomeOption("ag", count) : READS;
+    },
     operands: "content",
     patternUnless: "",
     recursive: true,

@@ -1,6 +1,6 @@
 import { optionValues } from "../options.ts";
 import { opaque, READS, stronger, unproven, type Verdict, writes } from "../verdict.ts";
-import { named, piecesOf } from "../words.ts";
+import { knownPrefix, named, piecesOf } from "../words.ts";
 import type { Reader } from "./reader.ts";
 
 export const SED: Reader = {
@@ -10,9 +10,12 @@ export const SED: Reader = {
   runs: "-f= --file=",
   operands: "content",
   patternUnless: "-e --expression",
-  check: (parsed) => {
+  check: (parsed, { args }) => {
     const given = optionValues(parsed, "-e", "--expression");
-    const code = given.length > 0 ? given : parsed.operands.slice(0, 1);
+    // BSD sed takes a first operand for the program even when `-e` follows.
+    const [first] = parsed.operands;
+    const firstOption = args.findIndex((word) => /^-(?:[A-Za-z]*e|-e)/.test(knownPrefix(word)));
+    const code = first && (given.length === 0 || args.indexOf(first) < firstOption) ? [first, ...given] : given;
     const verdicts = code.map((word) => {
       // The digits of a computed integer mean the same to sed as any others.
       const texts = piecesOf(word).map((piece) => {
@@ -34,7 +37,9 @@ const END_OF_COMMAND = /[ \t]*(?:$|(?=[;\n}#]))/y;
 const REST_OF_LINE = /[^\n]*/y;
 /** The text of `a`, `i` and `c`. One that ends in a backslash would swallow the next `-e`, and is refused. */
 const TEXT = /(?:[^\\\n]|\\[\s\S])*(?:$|\n)/y;
-const LABEL = /[ \t]*[\w.-]*[ \t]*(?:$|(?=[;\n}]))/y;
+/** To BSD sed the whole line is the label, so a backslash at its end would not continue it. */
+const LABEL = /[ \t]*[\w.-]*[ \t]*(?:$|(?=[;\n}]))(?![^\n]*\\\n)/y;
+const BRACKET = /\^?\]?(?:\[:\w+:\]|\[(?![:.=])|[^[\]\n])*\]/y;
 
 /** Reads a sed program as far as is needed to find `w`, `e` and `r`. What GNU and BSD sed read differently stops. */
 function judgeSed(program: string): Verdict {
@@ -55,17 +60,9 @@ function judgeSed(program: string): Verdict {
       const char = program[at++];
       if (char === delimiter) return true;
       if (char === "\\") at++;
-      else if (char === "[" && isRegex && !takeBracket(delimiter)) return false;
+      else if (char === "[" && isRegex && take(BRACKET) === undefined) return false;
     }
     return false;
-  }
-
-  /** Busybox ends a regex at a delimiter in brackets, so what follows must be harmless read either way. */
-  function takeBracket(delimiter: string): boolean {
-    const bracket = take(/\^?\]?(?:\[:\w+:\]|\[(?![:.=])|[^[\]\n])*\]/y);
-    return (
-      bracket !== undefined && !(bracket.includes(delimiter) && /[wWe]/.test(bracket.slice(bracket.indexOf(delimiter))))
-    );
   }
 
   function takeAddress(): boolean {

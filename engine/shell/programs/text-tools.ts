@@ -1,4 +1,5 @@
-import { READS, unproven, writes } from "../verdict.ts";
+import type { ParsedArguments } from "../options.ts";
+import { type Call, READS, unproven, type Verdict, writes } from "../verdict.ts";
 import { named } from "../words.ts";
 import { judgeAwk } from "./awk.ts";
 import { JQ, YQ } from "./jq.ts";
@@ -43,6 +44,7 @@ export const TEXT_TOOLS: Table = {
   uniq: {
     options: `-cdDiuz -f= -s= -w= --count --repeated --all-repeated=? --group=? --ignore-case --unique --zero-terminated
       --skip-fields= --skip-chars= --check-chars=`,
+    check: endsWithOperands,
     operands: "content",
     maxOperands: 1,
   },
@@ -62,6 +64,7 @@ export const TEXT_TOOLS: Table = {
     style: "go",
     options: `-a -b -C -d -e -E -i -p -ps -plain -r -u -c= -cols= -g= -l= -len= -o= -s= -seek= -n= -g1 -g2 -g4 -c8 -c16
       -c32 -l16 -l32 -l64 -l128 -l256`,
+    check: endsWithOperands,
     operands: "content",
     maxOperands: 1,
   },
@@ -99,9 +102,9 @@ export const TEXT_TOOLS: Table = {
   },
   tee: {
     options: "-aip --append",
-    check: ({ operands }) => {
-      const file = operands.find((word) => !/^\/dev\/(?:null|stdout|stderr)$/.test(word.value ?? ""));
-      return file ? writes(`\`tee\` writes ${named(file.text)}`) : READS;
+    check: (parsed, call) => {
+      const file = parsed.operands.find((word) => !/^\/dev\/(?:null|stdout|stderr)$/.test(word.value ?? ""));
+      return file ? writes(`\`tee\` writes ${named(file.text)}`) : endsWithOperands(parsed, call);
     },
   },
   "sed gsed": SED,
@@ -109,3 +112,9 @@ export const TEXT_TOOLS: Table = {
   jq: JQ,
   yq: YQ,
 };
+
+/** xxd, and the BSD forms of others, take an option after an operand for the name of a file to write. */
+function endsWithOperands({ operands: [first, ...rest] }: ParsedArguments, { name, args }: Call): Verdict {
+  const isLast = !first || args.indexOf(first) + rest.length === args.length - 1;
+  return isLast ? READS : unproven(`${named(name)} may write to what follows ${named(first.text)} (put options first)`);
+}

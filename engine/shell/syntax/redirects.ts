@@ -1,7 +1,7 @@
 import type { Redirection } from "unbash";
 import type { PathOperand, ShellRedirect, ShellWord } from "../analysis.ts";
 import { READS, unproven, type Verdict, writes } from "../verdict.ts";
-import { CONTENT, dataWord, knownPrefix, named, nameSet, pathOperand, piecesOf, splitsFreely } from "../words.ts";
+import { CONTENT, dataWord, mayBeBelow, named, nameSet, pathOperand } from "../words.ts";
 import { expandHereDoc, expandValue, expandWord } from "./expand.ts";
 import { type Line, type Place, stop } from "./line.ts";
 import { refuseSyntax } from "./statements.ts";
@@ -38,7 +38,9 @@ export function judgeRedirect({ operator, descriptor, target, opensForWriting }:
   }
   // Were an input file put on 1 or 2, `> /dev/stdout` would open that file for writing.
   if (operator === ">&") {
-    return /^[12-]$/.test(target.value ?? "") ? READS : unproven(`${name()} uses a descriptor other than 1 and 2`);
+    return (descriptor === 2 ? /^[12-]$/ : /^[12]$/).test(target.value ?? "")
+      ? READS
+      : unproven(`${name()} uses a descriptor other than 1 and 2`);
   }
   if (descriptor === 1 || descriptor === 2) return unproven(`${name()} puts an input in place of an output`);
   if (operator === "<&") {
@@ -54,11 +56,7 @@ export function judgeRedirect({ operator, descriptor, target, opensForWriting }:
 
 /** Bash itself connects to `/dev/tcp/HOST/PORT`. */
 function mayBeSocket(target: ShellWord): boolean {
-  const prefix = knownPrefix(target);
-  if (/^\/dev\/(?:tcp|udp)\//.test(prefix) || splitsFreely(target)) return true;
-  const pieces = piecesOf(target);
-  if (pieces[0]?.kind === "home" || !pieces.some((piece) => piece.kind === "data")) return false;
-  return "/dev/tcp/".startsWith(prefix) || "/dev/udp/".startsWith(prefix);
+  return mayBeBelow(target, "/dev/tcp/") || mayBeBelow(target, "/dev/udp/");
 }
 
 export function redirectPaths(redirects: readonly ShellRedirect[]): PathOperand[] {
