@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { escapeRegex } from "../../text/escape-regex.ts";
+import { regexLiteral } from "../../text/regex-literal.ts";
 import type { Hit } from "../flow/hits.ts";
 
 /** The groups that capture a hit's values. A value without a name is matched, and not bound. */
@@ -17,7 +17,7 @@ const MOST_PASSED_OVER = 20;
 function loosely(text: string): string {
   return text.replace(/(\d+)|([ \t]+)|[^\d \t]+/g, (part, digits, blanks) => {
     if (digits) return String.raw`\d+`;
-    return blanks ? String.raw`[ \t]+` : escapeRegex(part);
+    return blanks ? String.raw`[ \t]+` : regexLiteral(part);
   });
 }
 
@@ -29,7 +29,7 @@ function group(name: string | undefined, pattern: string): string {
 function anyPath(path: string, next: string, isAtStart: boolean): string {
   if (next === '"' || next === "'") return String.raw`[^${next}\n]+`;
   if ((next === ":" || next === "") && (isAtStart || path.includes(" "))) return String.raw`[^:\n]+`;
-  return String.raw`[^\s:${/[()\],;`]/.test(next) ? escapeRegex(next) : ""}]+`;
+  return String.raw`[^\s:${/[()\],;`]/.test(next) ? regexLiteral(next) : ""}]+`;
 }
 
 /** Patterns for a hit's line, from the one that fits most other outputs to the one that fits fewest. */
@@ -46,7 +46,7 @@ export function patternsFor({ source, text, path, line }: Hit, names: GroupNames
     ? `${path ? loosely(text.slice(path.end, line.start)) : ""}${group(names.line, String.raw`\d+`)}`
     : "";
   const end = next === "" ? "" : loosely(next);
-  const content = escapeRegex([...text.slice(last.end + 1).trim()].slice(0, LONGEST_CONTENT).join(""));
+  const content = regexLiteral([...text.slice(last.end + 1).trim()].slice(0, LONGEST_CONTENT).join(""));
   const withContent = (pattern: string) => (line && content ? [`${pattern}[ \\t]*${content}`] : []);
   if (!path) return [`${start}${number}${end}`, ...withContent(`${start}${number}${end}`)];
 
@@ -57,14 +57,14 @@ export function patternsFor({ source, text, path, line }: Hit, names: GroupNames
   const exactEnd = next === "" ? (source.op.tool === "grep" ? "(?::|$)" : "$") : end;
   const exactly = (pattern: string) =>
     `${lead === "" ? "^" : loosely(/(?: [ab]\/|.)$/u.exec(lead)?.[0] ?? "")}${group(names.path, pattern)}${number}${exactEnd}`;
-  const name = escapeRegex(posix.basename(value));
+  const name = regexLiteral(posix.basename(value));
   const sameName = exactly(value.includes("/") ? `${anyName}\\/${name}` : name);
   const isArbitrary = source.isInventory && source.output.trim().includes("\n");
   return [
     ...(isArbitrary ? [] : [general, ...withContent(general)]),
     sameName,
     ...withContent(sameName),
-    exactly(escapeRegex(value)),
+    exactly(regexLiteral(value)),
   ];
 }
 

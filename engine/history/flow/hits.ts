@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import type { Span } from "../../shell/analysis.ts";
-import { escapeRegex } from "../../text/escape-regex.ts";
+import { regexLiteral } from "../../text/regex-literal.ts";
 import type { Operand, Read } from "./reads.ts";
 
 /** A line of a read's output that gave a later read a path, a line number, or both. */
@@ -81,7 +81,7 @@ function namings(operand: Operand, source: Read): Mention[] {
   const found = [...spellings(operand, source)].flatMap(([spelling, folder]) => {
     if (spelling.startsWith("-") || !source.output.includes(spelling)) return [];
     const between = folder === undefined ? "" : posix.relative(`/${operand.base}`, `/${folder}`);
-    const pattern = new RegExp(`${BEFORE_PATH}${escapeRegex(spelling)}${AFTER_PATH}`, "gm");
+    const pattern = new RegExp(`${BEFORE_PATH}${regexLiteral(spelling)}${AFTER_PATH}`, "gm");
     return [...source.output.matchAll(pattern)].flatMap(({ index }) => {
       const line = lineAround(source, index);
       if (!line) return [];

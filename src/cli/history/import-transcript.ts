@@ -9,6 +9,7 @@ import type { Recording } from "../../../engine/record/recording.ts";
 import type { ImportOptions } from "../commands/import.ts";
 import { rootFolder } from "../options.ts";
 import { printError, printJsonText } from "../output.ts";
+import { keepHeapTight } from "./tight-heap.ts";
 import { printTimelineJson } from "./timeline-json.ts";
 import { printTimeline } from "./timeline-text.ts";
 import { openArgument } from "./transcript-argument.ts";
@@ -17,6 +18,7 @@ import { openArgument } from "./transcript-argument.ts";
 export type StepSource = (options?: ReadOptions) => AsyncIterable<Step>;
 
 export async function importTranscript(file: string, { steps: range, toPlan, json }: ImportOptions): Promise<void> {
+  keepHeapTight();
   const transcript = await openArgument(file);
   const root = rootFolder();
   const settings = loadSettings({ root });

@@ -12,6 +12,7 @@ import { rootFolder } from "../options.ts";
 import { print, printError, printJson } from "../output.ts";
 import { createProgressBar } from "./progress-bar.ts";
 import { HINDSIGHT, savingsText } from "./savings-text.ts";
+import { keepHeapTight } from "./tight-heap.ts";
 import { openArgument } from "./transcript-argument.ts";
 
 const DEEPEST_FOLDER = 8;
@@ -20,6 +21,7 @@ const DEEPEST_FOLDER = 8;
 const STORED_SESSION_BYTES = 500_000;
 
 export async function reportSavings(paths: readonly string[], { cwd, json }: SavingsOptions): Promise<void> {
+  keepHeapTight();
   const root = rootFolder(cwd);
   const settings = loadSettings({ root });
   const bar = createProgressBar();

@@ -10,21 +10,35 @@ import type { StepSource } from "./import-transcript.ts";
 /** Prompts, replies and results are cut to this, so that the JSON stays a fraction of the transcript. */
 const LONGEST_TEXT = 1000;
 
-/** One pass counts and a second prints, since the counts come first and the steps may not fit in memory. */
-export async function printTimelineJson(transcript: Transcript, steps: StepSource): Promise<void> {
-  const skips: Skips = new Map();
-  let counts = NO_COUNTS;
-  for await (const step of steps({ onSkip: countSkips(skips) })) counts = withStep(counts, step);
+/** The counts are printed first, so the steps wait in memory. Past this size they are read a second time instead. */
+const MOST_HELD_BYTES = 32_000_000;
 
-  const marks = { skipped: skipTotal(skips) || undefined, bestEffort: transcript.bestEffort || undefined };
-  const head = JSON.stringify({ host: transcript.host, ...counts, ...marks });
+export async function printTimelineJson(transcript: Transcript, steps: StepSource): Promise<void> {
   const links = runLinks();
-  let separator = "";
-  printJsonText(`${head.slice(0, -1)},"steps":[`);
-  for await (const step of steps()) {
-    printJsonText(separator + JSON.stringify(stepJson(step, links)));
-    separator = ",";
+  const skips: Skips = new Map();
+  const held: Buffer[] = [];
+  let bytes = 0;
+  let counts = NO_COUNTS;
+  for await (const step of steps({ onSkip: countSkips(skips) })) {
+    counts = withStep(counts, step);
+    if (bytes > MOST_HELD_BYTES) continue;
+    const json = Buffer.from(JSON.stringify(stepJson(step, links)));
+    held.push(json);
+    bytes += json.length;
+  }
+
+  const marks = { skipped: skipTotal(skips) || undefined, bestEffort: transcript.bestEffort };
+  printJsonText(`${JSON.stringify({ host: transcript.host, ...counts, ...marks }).slice(0, -1)},"steps":[`);
+  let printed = 0;
+  async function printStep(json: string): Promise<void> {
+    printJsonText(printed++ === 0 ? json : `,${json}`);
     await drained();
+  }
+  if (held.length === counts.requests) {
+    for (const json of held) await printStep(json.toString());
+  } else {
+    held.length = 0;
+    for await (const step of steps()) await printStep(JSON.stringify(stepJson(step, links)));
   }
   printJsonText("]}\n");
   for (const note of [...skipNotes(skips), ...bestEffortNotes([transcript])]) printError(note);
