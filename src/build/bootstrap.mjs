@@ -41,7 +41,8 @@ function sourceStamp() {
   const files = SOURCE_FOLDERS.filter((folder) => existsSync(join(root, folder))).flatMap((folder) =>
     readdirSync(join(root, folder), { recursive: true, encoding: "utf8" }).map((name) => join(folder, name)),
   );
-  const hash = createHash("sha256");
+  // The hook's code cache serves one version of Node.
+  const hash = createHash("sha256").update(process.version);
   for (const file of [...files.sort(), "package.json"]) {
     if (statSync(join(root, file)).isFile()) hash.update(file).update(readFileSync(join(root, file)));
   }

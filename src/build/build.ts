@@ -4,37 +4,43 @@ import * as esbuild from "esbuild";
 import { z } from "zod";
 import { planSchema } from "../../engine/plan/schema.ts";
 import { ENTRIES } from "./entries.ts";
+import { buildHook } from "./hook.ts";
 import { bundledLicences } from "./licences.ts";
 
 const REQUIRE_SHIM =
   'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);';
 
+const SHARED_OPTIONS: esbuild.BuildOptions = {
+  bundle: true,
+  platform: "node",
+  target: "node20",
+  // jsonc-parser's `main` is a UMD file whose inner `require` calls cannot be bundled.
+  mainFields: ["module", "main"],
+  minifyWhitespace: true,
+  minifySyntax: true,
+  legalComments: "none",
+  // Defined here rather than set at run time, so the environment of a plan's commands stays the user's.
+  define: { "process.env.NODE_ENV": '"production"', "process.env.DEV": '"false"' },
+  logLevel: "error",
+};
+
 export async function build(root: string): Promise<void> {
   const dist = join(root, "dist");
   rmSync(dist, { recursive: true, force: true });
   mkdirSync(dist);
+  const shared = { ...SHARED_OPTIONS, absWorkingDir: root };
   const { metafile } = await esbuild.build({
-    absWorkingDir: root,
+    ...shared,
     entryPoints: ENTRIES,
     outdir: dist,
     chunkNames: "chunks/[name]-[hash]",
-    bundle: true,
     splitting: true,
     format: "esm",
-    platform: "node",
-    target: "node20",
-    // jsonc-parser's `main` is a UMD file whose inner `require` calls cannot be bundled.
-    mainFields: ["module", "main"],
-    minifyWhitespace: true,
-    minifySyntax: true,
-    legalComments: "none",
     metafile: true,
-    // Defined here rather than set at run time, so the environment of a plan's commands stays the user's.
-    define: { "process.env.NODE_ENV": '"production"', "process.env.DEV": '"false"' },
     external: ["react-devtools-core"],
     banner: { js: REQUIRE_SHIM },
-    logLevel: "error",
   });
+  await buildHook(root, shared);
   writeFileSync(
     join(dist, "plan.schema.json"),
     `${JSON.stringify(z.toJSONSchema(planSchema, { target: "draft-7" }), null, 2)}\n`,

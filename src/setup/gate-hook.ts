@@ -116,6 +116,6 @@ export function gateWords(line: string): readonly string[] | undefined {
   if (command?.type !== "Command" || !command.name || others.length > 0) return undefined;
   const words = [command.name, ...command.suffix].map((word) => (word.type === "Word" ? word.value : ""));
   const at = words.indexOf("gate");
-  const isGate = /^predexec(\.js)?$/.test(basename(words[at - 1] ?? "")) && words[at + 1]?.startsWith("--host");
+  const isGate = /^predexec(\.c?js)?$/.test(basename(words[at - 1] ?? "")) && words[at + 1]?.startsWith("--host");
   return isGate ? words : undefined;
 }

@@ -34,7 +34,7 @@ export function thisMachine(): Machine {
   const installation = {
     root: packagePath(),
     node: lastingNodePath(process.env),
-    cli: packagePath("dist", "predexec.js"),
+    cli: packagePath("dist", "predexec.cjs"),
     server: packagePath("dist", "predexec-mcp.js"),
   };
   return { home: homedir(), cwd: process.cwd(), env: process.env, installation };

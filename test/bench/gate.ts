@@ -8,7 +8,7 @@ import { join } from "node:path";
 import { packagePath } from "../../engine/package-root.ts";
 
 const ROUNDS = 40;
-const HOOK = [packagePath("dist/predexec.js"), "gate", "--host", "claude-code"];
+const HOOK = [packagePath("dist/predexec.cjs"), "gate", "--host", "claude-code"];
 
 /** On `main`, with `README.md` modified, `src/app.js` clean and an untracked `big.log` of 200 KB. */
 function makeScene() {

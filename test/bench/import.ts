@@ -50,7 +50,7 @@ function writeTranscript(path, { head = "", round, tail = "" }, bytes) {
 function measure(folder, args) {
   const env = { HOME: folder, PEAK_FILE: join(folder, "peak") };
   const started = performance.now();
-  const { status, stderr } = spawnSync(process.execPath, ["--import", PEAK_PROBE, "dist/predexec.js", ...args], {
+  const { status, stderr } = spawnSync(process.execPath, ["--import", PEAK_PROBE, "dist/predexec.cjs", ...args], {
     env,
     stdio: ["ignore", "ignore", "pipe"],
   });

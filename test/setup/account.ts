@@ -3,7 +3,7 @@ import { readdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { makeFolder, makeRepo } from "../support/folders.ts";
 
-export const CLI = resolve("dist/predexec.js");
+export const CLI = resolve("dist/predexec.cjs");
 export const SERVER = resolve("dist/predexec-mcp.js");
 
 /** A folder for `PATH` with the named tools of this machine, and so with no host. */

@@ -146,7 +146,7 @@ describe("the gate", () => {
   });
 
   it("is broken when its installation is gone", () => {
-    const hooks = [{ type: "command", command: "node /gone/predexec.js gate --host claude-code" }];
+    const hooks = [{ type: "command", command: "node /gone/predexec.cjs gate --host claude-code" }];
     const { doctor } = makeAccount({ home: { ".claude/settings.json": { hooks: { PreToolUse: [{ hooks }] } } } });
     expect(doctor("claude-code").text).toContain("not there -> predexec install claude-code --gate");
   });

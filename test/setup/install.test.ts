@@ -57,7 +57,7 @@ describe("install", () => {
     const { permissions, hooks } = readData(home, ".claude/settings.json");
     expect(permissions.allow).toEqual(["Bash(ls *)", "mcp__predexec__predexec"]);
     expect(hooks.PreToolUse[0]).toEqual(THEIR_HOOK);
-    expect(hooks.PreToolUse[1].hooks[0].command).toMatch(/predexec\.js'? gate --host claude-code$/);
+    expect(hooks.PreToolUse[1].hooks[0].command).toMatch(/predexec\.cjs'? gate --host claude-code$/);
     expect(read(home, ".codex/hooks.json")).toContain("gate --host codex");
     expect(read(home, ".gemini/config/hooks.json")).toContain("gate --host antigravity");
     expect(readData(home, ".gemini/antigravity-cli/settings.json").permissions.allow).toEqual(["mcp(predexec/*)"]);
@@ -126,14 +126,14 @@ describe("install", () => {
   it("works from a folder with spaces and quotes, and moves the hook of an older installation", () => {
     const root = join(makeFolder(), "it's $HOME here");
     for (const name of ["dist", "package.json"]) cpSync(name, join(root, name), { recursive: true });
-    const { home, project, predexec } = makeAccount({ cli: join(root, "dist/predexec.js") });
-    const old = { hooks: [{ type: "command", command: "/gone/node /gone/predexec.js gate --host codex" }] };
+    const { home, project, predexec } = makeAccount({ cli: join(root, "dist/predexec.cjs") });
+    const old = { hooks: [{ type: "command", command: "/gone/node /gone/predexec.cjs gate --host codex" }] };
     writeFiles(home, { ".codex/hooks.json": { hooks: { PreToolUse: [old, THEIR_HOOK] } } });
     predexec("install", "codex", "--gate");
     const groups = readData(home, ".codex/hooks.json").hooks.PreToolUse;
     expect(groups).toHaveLength(2);
     const words = execFileSync("bash", ["-c", `printf '%s\\n' ${groups[0].hooks[0].command}`], { cwd: project });
-    expect(String(words).split("\n")[1]).toBe(join(root, "dist/predexec.js"));
+    expect(String(words).split("\n")[1]).toBe(join(root, "dist/predexec.cjs"));
     predexec("uninstall");
     expect(readData(home, ".codex/hooks.json").hooks.PreToolUse).toEqual([THEIR_HOOK]);
   });

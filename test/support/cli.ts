@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { makeFolder } from "./folders.ts";
 
 export const CHECKOUT = join(import.meta.dirname, "../..");
-export const PREDEXEC = join(CHECKOUT, "dist/predexec.js");
+export const PREDEXEC = join(CHECKOUT, "dist/predexec.cjs");
 
 /** Extra certificates cost every Node start up to 100 ms, and the program needs none. */
 export function programEnv(env = {}) {

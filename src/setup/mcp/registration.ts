@@ -51,7 +51,7 @@ export function wordsOf(entry: unknown): readonly string[] {
 function isOurProgram(word: string, index: number, words: readonly string[]): boolean {
   const name = basename(word);
   return (
-    /^predexec-mcp(\.m?js|\.cmd)?$/.test(name) || (/^predexec(\.js|\.cmd)?$/.test(name) && words[index + 1] === "mcp")
+    /^predexec-mcp(\.m?js|\.cmd)?$/.test(name) || (/^predexec(\.c?js|\.cmd)?$/.test(name) && words[index + 1] === "mcp")
   );
 }
 
