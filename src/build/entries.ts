@@ -1,6 +1,6 @@
 /** Each file of `dist/`, by name, and the source it starts from. */
 export const ENTRIES: Readonly<Record<string, string>> = {
-  launch: "src/cli/launch.ts",
+  cli: "src/cli/main.ts",
   "predexec-mcp": "src/cli/predexec-mcp.ts",
   engine: "engine/index.ts",
   gate: "src/gate/index.ts",

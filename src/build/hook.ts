@@ -38,7 +38,6 @@ export async function buildHook(root: string, shared: esbuild.BuildOptions): Pro
     entryPoints: ["src/cli/predexec.ts"],
     outfile: join(dist, "predexec.cjs"),
     format: "cjs",
-    external: ["./launch.js"],
   });
   const { outputFiles } = await esbuild.build({
     ...shared,

@@ -22,20 +22,11 @@ export async function createProgram(only?: string): Promise<Command> {
     .addHelpText("after", EXIT_CODES);
   for (const [heading, names] of Object.entries(COMMAND_GROUPS)) {
     for (const name of names.filter((known) => only === undefined || known === only)) {
-      const loaded: CommandModule | undefined = await loadCommand(name);
-      loaded?.define(program.command(name).helpGroup(heading));
+      const { define }: CommandModule = await import(`./commands/${name}.ts`);
+      define(program.command(name).helpGroup(heading));
     }
   }
   return program;
-}
-
-async function loadCommand(name: string): Promise<CommandModule | undefined> {
-  try {
-    return await import(`./commands/${name}.ts`);
-  } catch (error) {
-    if (/not found in bundle/.test(messageOf(error))) return undefined;
-    throw error;
-  }
 }
 
 export async function main(given: readonly string[]): Promise<void> {

@@ -1,4 +1,4 @@
 #!/usr/bin/env node
-import { launch } from "./launch.ts";
+import { main } from "./main.ts";
 
-await launch(["mcp", ...process.argv.slice(2)]);
+await main(["mcp", ...process.argv.slice(2)]);

@@ -11,5 +11,7 @@ if (/^gate --host[ =][\w-]+$/.test(args.join(" "))) {
     .hook.runHook(args.slice(1))
     .then(() => process.exit());
 } else {
-  import("./launch.js").then(({ launch }) => launch(args));
+  // `src/cli/main.ts`, built as an ES module beside this file.
+  const cli = "./cli.js";
+  import(cli).then(({ main }: typeof import("./main.ts")) => main(args));
 }

@@ -14,7 +14,7 @@ const noSandbox = await lacksSandbox();
 /** Runs one node through the built `predexec run`. */
 function run({ root, env }, commands, ...flags) {
   const plan = { nodes: [{ id: "only", commands: [commands].flat() }] };
-  const args = [resolve("dist/predexec.js"), "run", "-", "--json", ...flags];
+  const args = [resolve("dist/predexec.cjs"), "run", "-", "--json", ...flags];
   return new Promise((done) => {
     const child = execFile(process.execPath, args, { cwd: root, env }, (error, stdout) => {
       done({ code: error?.code ?? 0, ...JSON.parse(stdout) });

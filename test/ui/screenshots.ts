@@ -8,7 +8,7 @@ import { MISSING_PLAN, PROJECT, TESTS_PLAN } from "./support/sample-project.ts";
 import { PALETTES, screenSvg } from "./support/screen-svg.ts";
 import { openTerminal } from "./support/terminal.ts";
 
-const PROGRAM = [process.execPath, resolve("dist/predexec.js")];
+const PROGRAM = [process.execPath, resolve("dist/predexec.cjs")];
 const SIZES = [
   { columns: 80, rows: 24 },
   { columns: 140, rows: 40 },
