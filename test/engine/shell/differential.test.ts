@@ -136,7 +136,7 @@ it.each([
   expect(firstWriter(reads)).toBeUndefined();
 });
 
-it.each(["sort *", "sed $x p a.txt", "echo $((y))", "sort $(cat options) a.txt"])(
+it.each(["sort *made a.txt", "sed $x p a.txt", "echo $((y))", "sort $(cat options) a.txt"])(
   "would notice the write of %s",
   (each) => expect(changesTree([each])).toBe(true),
 );
