@@ -1,9 +1,10 @@
 // How opencode's rules spell paths.
+import { existsSync, statSync } from "node:fs";
 import { isAbsolute, parse, relative, resolve, sep } from "node:path";
 import { escapeGlob } from "../../../engine/policy/globs.ts";
 import type { ReadDeny } from "../../../engine/policy/host-rules.ts";
 import { isInside, realPath } from "../../../engine/policy/real-path.ts";
-import { describeRule, type Rule, type Ruleset, rulesInForce } from "./ruleset.ts";
+import { describeRule, isBlanket, matches, type Rule, type Ruleset, rulesInForce } from "./ruleset.ts";
 import type { Session } from "./session.ts";
 
 /** Each star doubles the number of globs, so later ones stay within a name. */
@@ -11,6 +12,10 @@ const MAX_CROSSING_STARS = 4;
 
 export function withSlashes(path: string): string {
   return path.replaceAll(sep, "/");
+}
+
+export function isFolder(path: string): boolean {
+  return existsSync(path) && statSync(path).isDirectory();
 }
 
 function workspaceOf({ directory, project }: Session): string[] {
@@ -49,23 +54,38 @@ function anchored(pattern: string, readBase: string): { readonly base: string; r
 }
 
 /** A denied folder covers all below it, so the folders that lead to an exemption are exempt too. */
-function exemptionsFor(pattern: string): string[] {
-  const names = pattern
-    .replace(/[*?].*/s, "")
-    .split("/")
-    .slice(0, -1);
-  return [...globsOf(pattern), ...names.map((_, depth) => escapeGlob(names.slice(0, depth + 1).join("/")))];
+function exemptionsFor(pattern: string, base: string): string[] {
+  const [lead = ""] = pattern.split(/[*?]/);
+  const names = lead.split("/").slice(0, -1);
+  const folders = names.map((_, depth) => names.slice(0, depth + 1).join("/"));
+  return [...globsOf(pattern), ...folders.filter((folder) => isFolder(resolve(base, folder))).map(escapeGlob)];
+}
+
+/**
+ * The project as a pattern below the rule's base, if a rule such as `~/*` takes in all of it. opencode spells the
+ * project's files relative to the project, so that rule does not bind them.
+ */
+function enclosedProject({ pattern }: Rule, session: Session): string | undefined {
+  const { base, rest } = anchored(pattern, session.readBase);
+  const project = withSlashes(relative(base, resolve(workspaceOf(session).at(-1) ?? base, "*")));
+  return rest !== pattern && matches(rest, project) ? project : undefined;
+}
+
+/** Whether the engine can hide a rule's files, as it cannot hide the project or all that lies around it. */
+export function hidesFiles(rule: Rule, session: Session): boolean {
+  return rule.effect === "deny" && !isBlanket(rule) && enclosedProject(rule, session) === undefined;
 }
 
 /** The files that a `read` rule decides. */
 export function filesOf(rule: Rule, rules: Ruleset, session: Session): ReadDeny[] {
   const { base, rest } = anchored(rule.pattern, session.readBase);
   const inForce = rulesInForce(rules, "read");
-  const except = inForce
+  const overruled = inForce
     .slice(inForce.indexOf(rule) + 1)
     .filter(({ effect }) => effect !== rule.effect)
     .map(({ pattern }) => anchored(pattern, session.readBase))
-    .flatMap((later) => (later.base === base ? exemptionsFor(later.rest) : []));
+    .flatMap((later) => (later.base === base ? later.rest : []));
+  const except = overruled.concat(enclosedProject(rule, session) ?? []).flatMap((one) => exemptionsFor(one, base));
   const source = describeRule(rule, session.agent);
   // A leading star also matches the way from `base` up to the rest of the project.
   const bases = rest.startsWith("*") ? [base, ...workspaceOf(session).filter((one) => !isInside(one, base))] : [base];

@@ -3,6 +3,7 @@
 import { join } from "node:path";
 import type { JsonObject } from "../../../engine/config/settings-file.ts";
 import { hasAgentsBlock, ROUTING_LINE, SKILL, shippedSkillsFolder } from "../../setup/guidance.ts";
+import { repairArguments } from "../plugin-arguments.ts";
 import { TOOL_DESCRIPTION, TOOL_NAME, TOOL_SCHEMA } from "../tool.ts";
 import type { HooksV1, InputV1 } from "./api-v1.ts";
 import type { ContextV2 } from "./api-v2.ts";
@@ -61,6 +62,10 @@ async function setup(context: ContextV2): Promise<void> {
       },
     }),
   );
+
+  await context.tool.hook("execute.before", (event) => {
+    if (event.tool === TOOL_NAME) event.input = repairArguments(event.input);
+  });
 
   await context.skill.transform((skills) => {
     const { name, description, body } = SKILL;

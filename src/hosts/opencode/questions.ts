@@ -1,9 +1,7 @@
 // What opencode would ask itself if its own tools did what an operation does.
-import { statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { homeFolder } from "../../../engine/config/folders.ts";
 import { exposureRefusal } from "../../../engine/policy/exposure.ts";
-import { isPresent } from "../../../engine/policy/folder-entries.ts";
 import { historyRefusal } from "../../../engine/policy/git-history.ts";
 import type { Access, Read } from "../../../engine/policy/host-rules.ts";
 import { compileRules } from "../../../engine/policy/path-rule.ts";
@@ -12,16 +10,11 @@ import type { Target } from "../../../engine/policy/targets.ts";
 import type { SimpleCommand } from "../../../engine/shell/analysis.ts";
 import type { FileOp } from "../../../engine/walk/world.ts";
 import { argvReadings } from "../rules-common.ts";
-import { filesOf, isExternal, readResource, withSlashes } from "./paths.ts";
-import { decidingRule, isBlanket, isDefaultPrompt, limitsOn, type Rule, type Ruleset } from "./ruleset.ts";
+import { filesOf, hidesFiles, isExternal, isFolder, readResource, withSlashes } from "./paths.ts";
+import { decidingRule, isBlanket, isDefaultPrompt, limitsOn, type Ruleset } from "./ruleset.ts";
 import type { Question, Session } from "./session.ts";
 
 export type Policy = { readonly session: Session; readonly rules: Ruleset };
-
-/** The engine hides the files of such a rule. Hiding those of a blanket rule would hide the project. */
-export function hidesFiles(rule: Rule): boolean {
-  return rule.effect === "deny" && !isBlanket(rule);
-}
 
 /**
  * opencode matches a command as written, so quotes, a folder before the program or an assignment would slip past a
@@ -63,10 +56,6 @@ function spellingsOfPath({ written, path }: Target): string[] {
   return [written, path].filter((one) => one !== undefined);
 }
 
-function isFolder(path: string): boolean {
-  return isPresent(path) && statSync(path, { throwIfNoEntry: false })?.isDirectory() === true;
-}
-
 /** Only opencode's read tool is bound by its default prompt for `.env` files. */
 function operandPatterns(reads: readonly Read[], { session, rules }: Policy): string[] {
   return reads
@@ -82,7 +71,7 @@ function operandPatterns(reads: readonly Read[], { session, rules }: Policy): st
 async function reachedPatterns(access: Access, { session, rules }: Policy): Promise<string[]> {
   const { env } = process;
   const patterns: string[] = [];
-  for (const rule of limitsOn(rules, "read").filter((limit) => !hidesFiles(limit))) {
+  for (const rule of limitsOn(rules, "read").filter((limit) => !hidesFiles(limit, session))) {
     const files = compileRules(filesOf(rule, rules, session));
     const scene = { root: realPath(session.directory), cwd: access.cwd, home: homeFolder(env), env, rules: files };
     const reach =

@@ -1,8 +1,8 @@
 import type { Access, HostRules } from "../../../engine/policy/host-rules.ts";
 import { named } from "../../../engine/shell/words.ts";
 import { TOOL_NAME } from "../tool.ts";
-import { filesOf } from "./paths.ts";
-import { hidesFiles, type Policy, questionsFor } from "./questions.ts";
+import { filesOf, hidesFiles } from "./paths.ts";
+import { type Policy, questionsFor } from "./questions.ts";
 import { decidingRule, describeRule, limitsOn, type Rule } from "./ruleset.ts";
 import type { Answer, Question, Session } from "./session.ts";
 
@@ -77,7 +77,7 @@ export async function askingRules(session: Session): Promise<HostRules> {
   if (!rules) return { unreadable: `opencode did not give the permission rules of the agent ${session.agent}` };
   return {
     readDenies: limitsOn(rules, "read")
-      .filter(hidesFiles)
+      .filter((rule) => hidesFiles(rule, session))
       .flatMap((rule) => filesOf(rule, rules, session)),
     judge: createJudge({ session, rules }),
   };

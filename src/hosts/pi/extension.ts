@@ -1,7 +1,7 @@
 import { ROUTING_LINE } from "../../setup/guidance.ts";
+import { repairArguments } from "../plugin-arguments.ts";
 import { TOOL_DESCRIPTION, TOOL_NAME, TOOL_SCHEMA } from "../tool.ts";
 import type { Pi } from "./api.ts";
-import { repairArguments } from "./arguments.ts";
 
 export default function predexec(pi: Pi): void {
   // The engine loads on first use, so that pi starts no slower.

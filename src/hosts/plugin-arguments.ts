@@ -1,4 +1,4 @@
-import { isJsonObject, type JsonObject } from "../../../engine/config/settings-file.ts";
+import { isJsonObject, type JsonObject } from "../../engine/config/settings-file.ts";
 
 function decoded(value: unknown): unknown {
   try {
@@ -10,7 +10,7 @@ function decoded(value: unknown): unknown {
 }
 
 /**
- * pi checks arguments against the schema before the tool sees them, and would refuse a bare plan or one sent as text.
+ * For a host that checks arguments against the schema first, and so would refuse a bare plan or one sent as text.
  * The plan reader looks through any depth of `plan`, so one more level gets every other form to it.
  */
 export function repairArguments(given: unknown): JsonObject {
