@@ -3,8 +3,9 @@ import { createHash } from "node:crypto";
 import { once } from "node:events";
 import { existsSync, lstatSync, readdirSync, readFileSync, symlinkSync, utimesSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { describe, expect, it, onTestFinished } from "vitest";
+import { PREDEXEC } from "../support/cli.ts";
 import { git, makeFolder, writeFiles } from "../support/folders.ts";
 import { lacksSandbox, makeUser, SECRET } from "../support/live-walk.ts";
 import { missing } from "../support/programs.ts";
@@ -14,7 +15,7 @@ const noSandbox = await lacksSandbox();
 /** Runs one node through the built `predexec run`. */
 function run({ root, env }, commands, ...flags) {
   const plan = { nodes: [{ id: "only", commands: [commands].flat() }] };
-  const args = [resolve("dist/predexec.cjs"), "run", "-", "--json", ...flags];
+  const args = [PREDEXEC, "run", "-", "--json", ...flags];
   return new Promise((done) => {
     const child = execFile(process.execPath, args, { cwd: root, env }, (error, stdout) => {
       done({ code: error?.code ?? 0, ...JSON.parse(stdout) });
