@@ -1,16 +1,11 @@
 import { broken, type Check } from "./check.ts";
-import { readText, splitMark } from "./files/text-file.ts";
+import { parseStrictJson } from "./files/json.ts";
+import { readText } from "./files/text-file.ts";
 
 /** We keep a file's comments and trailing commas, but some hosts then skip the whole file without a word. */
 function isLoose(file: string): boolean {
-  const [, text] = splitMark(readText(file) ?? "");
-  try {
-    if (text.trim() !== "") JSON.parse(text);
-    return false;
-  } catch (error) {
-    if (error instanceof SyntaxError) return true;
-    throw error;
-  }
+  const text = readText(file) ?? "";
+  return text.trim() !== "" && parseStrictJson(text) === undefined;
 }
 
 export function checkStrictJson(title: string, files: readonly string[]): readonly Check[] {

@@ -107,6 +107,16 @@ it("reports a file that it cannot parse, and goes on to the other hosts", () => 
   expect(stdout).toMatch(/\[!\] Cannot use .*\.claude\.json.*\[!\] Cannot use .*config\.toml/s);
 });
 
+it("counts a project's allow rule for Claude Code only in a trusted folder", () => {
+  const { home, project, predexec, doctor } = makeAccount();
+  predexec("install", "claude", "--project", "--allow");
+  const remember = (state) => writeFiles(home, { ".claude.json": { projects: { [project]: state } } });
+  remember({ enabledMcpjsonServers: ["predexec"] });
+  expect(doctor("claude-code").text).toContain("waits for your trust");
+  remember({ enabledMcpjsonServers: ["predexec"], hasTrustDialogAccepted: true });
+  expect(doctor("claude-code").text).toContain("ok: plans run without a prompt");
+});
+
 it("finds variables that Codex does not forward, and a project that it does not trust", () => {
   const config = `[mcp_servers.predexec]\ncommand = "node"\nargs = ["${SERVER}", "--host", "codex"]\nenv_vars = ["MINE"]\n`;
   const { home, env, predexec, doctor } = makeAccount({ home: { ".codex/config.toml": config } });

@@ -7,6 +7,7 @@ const ENTRY = { command: "C:\\a b\\node", args: ["#x", 'q"'], required: true };
 it.each([
   ["no file", ""],
   ["comments", '# top\nmodel = "m" # why\n\n[servers.other]\ncommand = "x"\n# end\n'],
+  ["no final line break", 'model = "m" # why'],
   ["CRLF and a byte order mark", '\uFEFFmodel = "m"\r\n'],
   ["our header inside a string", 'text = """\n[servers.ours]\ncommand = "no"\n"""\n'],
   ["a list whose rows look like headers", "rows = [\n  [1],\n  [2]\n]\n"],

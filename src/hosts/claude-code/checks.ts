@@ -8,7 +8,7 @@ import { checkRegistrations, inEffect } from "../../setup/mcp/check-registration
 import { type Registration, SERVER_NAME } from "../../setup/mcp/registration.ts";
 import { checkStrictJson } from "../../setup/strict-json.ts";
 import { settingsFile, settingsFiles, TITLE, toolHooks } from "./places.ts";
-import { findRegistrations, serverId } from "./registrations.ts";
+import { findRegistrations, grantingFiles, serverId } from "./registrations.ts";
 
 export async function checkClaudeCode(machine: Machine): Promise<readonly Check[]> {
   const found = findRegistrations(machine);
@@ -28,14 +28,16 @@ export async function checkClaudeCode(machine: Machine): Promise<readonly Check[
 function checkPermission(registration: Registration, machine: Machine): Check {
   const server = `mcp__${serverId(registration).replaceAll(":", "_")}`;
   const tool = `${server}__${SERVER_NAME}`;
-  const fileWith = (list: string) =>
-    settingsFiles(machine).find((file) =>
+  const fileWith = (list: string, files = settingsFiles(machine)) =>
+    files.find((file) =>
       stringsAt(readJson(file), "permissions", list).some((rule) => [server, `${server}__*`, tool].includes(rule)),
     );
-  const [denying, asking, allowing] = ["deny", "ask", "allow"].map(fileWith);
+  const [denying, asking, allowing] = [fileWith("deny"), fileWith("ask"), fileWith("allow", grantingFiles(machine))];
   if (denying) return note(`a deny rule in ${denying} hides the tool`, "remove that rule");
   if (asking) return note(`an ask rule in ${asking} makes every plan prompt`, "remove that rule");
   if (allowing) return ok(`plans run without a prompt, by a rule in ${allowing}`);
+  if (fileWith("allow"))
+    return note("the project's allow rule waits for your trust", "run claude here and trust the folder");
   const { scope } = registration.source;
   const isInstalled = serverId(registration) === SERVER_NAME && (scope === "user" || scope === "project");
   const fix = isInstalled

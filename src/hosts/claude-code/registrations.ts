@@ -8,7 +8,7 @@ import { readJson } from "../../setup/files/json.ts";
 import { type Machine, projectFolders } from "../../setup/machine.ts";
 import { type HostRegistrations, placeOf } from "../../setup/mcp/check-registrations.ts";
 import { type Registration, registrationsIn, SERVER_NAME, type Source } from "../../setup/mcp/registration.ts";
-import { claudeFolder, serversFile, settingsFiles } from "./places.ts";
+import { claudeFolder, serversFile, settingsFile, settingsFiles } from "./places.ts";
 
 interface Plugin {
   readonly id: string;
@@ -20,10 +20,21 @@ export function serverId({ name, source }: Registration): string {
   return source.scope === "plugin" ? `plugin:${SERVER_NAME}:${name}` : name;
 }
 
+/** What Claude Code remembers of this project. */
+function projectState(machine: Machine, state: Table): Table {
+  return tableAt(state, "projects", projectFolders(machine).at(-1) ?? machine.cwd);
+}
+
+/** The settings files that can approve a server or allow a tool: a project's count only once the user trusts it. */
+export function grantingFiles(machine: Machine): readonly string[] {
+  const { hasTrustDialogAccepted } = projectState(machine, readJson(serversFile(machine, "user")));
+  return hasTrustDialogAccepted === true ? settingsFiles(machine) : [settingsFile(machine, "user")];
+}
+
 export function findRegistrations(machine: Machine): HostRegistrations {
   const stateFile = serversFile(machine, "user");
   const state = readJson(stateFile);
-  const project = tableAt(state, "projects", projectFolders(machine).at(-1) ?? machine.cwd);
+  const project = projectState(machine, state);
   const inScope = (holder: Table, file: string, scope: Source["scope"]) => {
     const removal = (name: string) => commandLine(["claude", "mcp", "remove", name, "--scope", scope]);
     return registrationsIn(tableAt(holder, "mcpServers"), { file, scope, removal }, expander(machine.env));
@@ -38,22 +49,21 @@ export function findRegistrations(machine: Machine): HostRegistrations {
       ...enabledPlugins(machine).flatMap((plugin) => pluginRegistrations(plugin, machine)),
     ],
     identity: serverId,
-    whyInactive: (registration) => whyInactive(registration, project, settingsFiles(machine).map(readJson)),
+    whyInactive: (registration) => whyInactive(registration, project, machine),
   };
 }
 
-function whyInactive(registration: Registration, project: Table, settings: readonly Table[]): Check | undefined {
+function whyInactive(registration: Registration, project: Table, machine: Machine): Check | undefined {
   const registered = `registered ${placeOf(registration)}`;
   if (stringsAt(project, "disabledMcpServers").includes(serverId(registration))) {
     return note(`${registered}, but turned off for this project`, "run claude here and enable it under /mcp");
   }
   if (registration.source.scope !== "project") return undefined;
   const lists = (holder: Table, key: string) => stringsAt(holder, key).includes(registration.name);
-  if ([project, ...settings].some((holder) => lists(holder, "disabledMcpjsonServers"))) {
+  if ([project, ...settingsFiles(machine).map(readJson)].some((holder) => lists(holder, "disabledMcpjsonServers"))) {
     return note(`${registered}, but its approval was declined`, "claude mcp reset-project-choices");
   }
-  // A repository can ship settings that approve its own servers. They count only once the user trusts it.
-  const approvers = [project, ...(project.hasTrustDialogAccepted === true ? settings : settings.slice(-1))];
+  const approvers = [project, ...grantingFiles(machine).map(readJson)];
   if (
     approvers.some((holder) => holder.enableAllProjectMcpServers === true || lists(holder, "enabledMcpjsonServers"))
   ) {

@@ -1,7 +1,7 @@
 // Reads and edits JSON that may have comments. An edit touches only the text of its own value.
 import { isDeepStrictEqual } from "node:util";
 import { getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
-import { FormatError, type KeyPath, listAt, type Table, valueAt } from "./data.ts";
+import { FormatError, isTable, type KeyPath, listAt, type Table, valueAt } from "./data.ts";
 import { namingFile } from "./file-edit.ts";
 import { insertMember, removeMember, replaceValue } from "./json-splice.ts";
 import { lineEndOf, readText, splitMark } from "./text-file.ts";
@@ -14,15 +14,28 @@ export function readJson(path: string): Table {
 }
 
 export function parseJson(text: string): Table {
+  // A host's file can grow to megabytes, and the built-in parser is many times faster.
+  const strict = parseStrictJson(text);
+  if (isTable(strict)) return strict;
   const root = treeOf(text);
   return root ? structuredClone(getNodeValue(root)) : {};
 }
 
+/** Nothing for a text that has comments, trailing commas or any other fault. */
+export function parseStrictJson(text: string): unknown {
+  try {
+    return JSON.parse(splitMark(text)[1]);
+  } catch (error) {
+    if (error instanceof SyntaxError) return undefined;
+    throw error;
+  }
+}
+
 /** Sets one value, making the objects that lead to it. */
 export function setJson(text: string, path: KeyPath, value: unknown): string {
+  if (isDeepStrictEqual(valueAt(parseJson(text), ...path), value)) return text;
   const root = treeOf(text);
   if (!root) return setJson(withEmptyObject(text), path, value);
-  if (isDeepStrictEqual(valueAt(parseJson(text), ...path), value)) return text;
   const nodes = nodesAlong(root, path);
   const deepest = nodes.at(-1) ?? root;
   const [key, ...below] = path.slice(nodes.length);

@@ -47,6 +47,7 @@ function editToml(text: string, path: Path, value: unknown): string {
   if (holder && valueAt(wanted, ...holder.path) !== undefined) edited = rewrite(statements, holder, wanted);
   else if (value === undefined) edited = without(statements, path);
   else edited = withAssignment(statements, path, value);
+  if (/[^\n]$/.test(body)) edited = edited.replace(/\r?\n$/, "");
   if (isDeepStrictEqual(withoutEmptyTables(parseToml(edited)), withoutEmptyTables(wanted))) return mark + edited;
   throw unsafe;
 }
