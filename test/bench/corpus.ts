@@ -7,7 +7,8 @@ import { analyzeCommand } from "../../engine/shell/analyze.ts";
 type Row = { readonly command: string; readonly label: Effect };
 
 const EFFECTS: readonly Effect[] = ["read", "script", "write"];
-const ROUNDS = 21;
+const WARM_UP = 40;
+const ROUNDS = 60;
 
 /** Prints how a file of `{command, label}` lines is classified, and what that costs. No command is run. */
 export async function benchCorpus(file: string): Promise<void> {
@@ -19,16 +20,13 @@ export async function benchCorpus(file: string): Promise<void> {
     const share = (100 * (counts[0] ?? 0)) / Math.max(labelled.length, 1);
     console.log(`| ${label} | ${labelled.length} | ${counts.join(" | ")} | ${share.toFixed(1)}% |`);
   }
-  const parsing: number[] = [];
-  const classifying: number[] = [];
-  for (let round = 0; round < ROUNDS; round++) {
-    parsing.push(time(rows, (command) => visit(parse(command))));
-    classifying.push(time(rows, analyzeCommand));
+  let [parsing, classifying] = [0, 0];
+  for (let round = -WARM_UP; round < ROUNDS; round++) {
+    const [base, own] = [time(rows, (command) => visit(parse(command))), time(rows, analyzeCommand)];
+    if (round >= 0) [parsing, classifying] = [parsing + base / ROUNDS, classifying + own / ROUNDS];
   }
-  const [base, own] = [median(parsing), median(classifying)];
-  console.log(
-    `\nParse and tree walk ${base.toFixed(1)} ms, classification ${own.toFixed(1)} ms: ${(own / base).toFixed(2)} times.`,
-  );
+  const times = `parse and tree walk ${parsing.toFixed(1)} ms, classification ${classifying.toFixed(1)} ms`;
+  console.log(`\nProcessor time for the file, warm: ${times}. Ratio ${(classifying / parsing).toFixed(2)}.`);
 }
 
 function readRows(file: string): Row[] {
@@ -60,11 +58,8 @@ function visit(node: SyntaxNode): void {
 }
 
 function time(rows: readonly Row[], work: (command: string) => unknown): number {
-  const start = performance.now();
+  const start = process.cpuUsage();
   for (const { command } of rows) work(command);
-  return performance.now() - start;
-}
-
-function median(values: readonly number[]): number {
-  return values.toSorted((a, b) => a - b)[values.length >> 1] ?? 0;
+  const { user, system } = process.cpuUsage(start);
+  return (user + system) / 1000;
 }

@@ -38,8 +38,17 @@ __python() {
   exec "$python" $safe -B "$@"
 }`;
 
+/** Without `--locked`, even `cargo tree` writes a lock file that is missing or stale. */
+const CARGO_GUARD = bash`
+__cargo() {
+  __plain_shell "$1"
+  cargo=$1; shift
+  case " $* " in *" --locked "* | *" --frozen "*) exec "$cargo" "$@" ;; esac
+  exec "$cargo" --locked "$@"
+}`;
+
 /** Defined once in each shell. */
-export const STAND_IN_FUNCTIONS = [SHARED, GIT_GUARD, PYTHON_GUARD].join("\n");
+export const STAND_IN_FUNCTIONS = [SHARED, GIT_GUARD, PYTHON_GUARD, CARGO_GUARD].join("\n");
 
 /** Readers that may call git themselves. */
 const CALLS_GIT = /^(gh|go|brew|cargo|npm|pnpm|yarn|pip[\d.]*|python[\d.]*)$/;
@@ -66,6 +75,7 @@ export function standInFor(command: SimpleCommand): string | undefined {
   const { program = "", effect, allowedBy } = command;
   if (effect !== "read" || allowedBy === "allowScripts" || asksVersion(command)) return undefined;
   if (program === "git") return "__git";
+  if (program === "cargo" && !allowedBy) return "__cargo";
   return /^(python|pypy)[\d.]*$/.test(program) && !allowedBy ? "__python" : undefined;
 }
 

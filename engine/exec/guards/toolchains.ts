@@ -82,6 +82,12 @@ const TOOLCHAINS: readonly Toolchain[] = [
       },
     ],
   },
+  {
+    // Yarn 2 and later lack these verbs, and run the project's script of that name instead.
+    programs: /^yarn$/,
+    applies: ({ words }) => words.some(({ value }) => /^(list|outdated|audit)$/.test(value ?? "")),
+    files: [{ names: ["package.json"], setting: /"(list|outdated|audit)"(?=\s*:)|\\u00[67]/ }],
+  },
   { programs: /^go$/, env: { GOTOOLCHAIN: "local" } },
   { programs: /^go$/, applies: ({ words }) => words[1]?.value !== "env", env: { GOCACHE: "$TMPDIR/go" } },
   { programs: /^poetry$/, files: [{ names: [".poetry/plugins"] }] },

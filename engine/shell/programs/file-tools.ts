@@ -38,7 +38,7 @@ export const FILE_TOOLS: Table = {
     readsHere: "always",
   },
   "df realpath readlink namei lsattr getfacl": { open: true, operands: "names" },
-  "which whereis": { open: true },
+  "which whereis cygpath": { open: true },
   tree: {
     style: "exact",
     options: `-aACdDfFghiJlnNpqQrsStuUvxX -I= -L= -P= --dirsfirst --filesfirst --noreport --prune --gitignore --du --si

@@ -11,7 +11,7 @@ export const DIFF_OPTIONS = `-abDpRsuwWz -B=? -C=? -G= -I= -l= -M=? -S= -U=? --p
   --function-context --exit-code --quiet --ignore-submodules=? --submodule=? --src-prefix= --dst-prefix= --no-prefix
   --default-prefix --line-prefix= --no-ext-diff --no-textconv`;
 
-export const REVISION_OPTIONS = `-0123456789cEFgimPrt -L= -n= --max-count= --skip= --since= --after= --until= --before=
+export const REVISION_OPTIONS = `-0123456789cEFgimPqrt -L= -n= --max-count= --skip= --since= --after= --until= --before=
   --since-as-filter= --author= --committer= --grep= --grep-reflog= --all-match --invert-grep --regexp-ignore-case
   --basic-regexp --extended-regexp --fixed-strings --perl-regexp --merges --min-parents=? --max-parents=? --first-parent
   --not --all --branches=? --tags=? --remotes=? --glob= --exclude= --reflog --walk-reflogs --ignore-missing --cherry

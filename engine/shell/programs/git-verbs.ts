@@ -61,6 +61,13 @@ function listsRefs(parsed: ParsedArguments, { name }: Call): Verdict {
   return made && !lists ? writes(`${named(`${name} ${made.text}`)} makes a ref`) : (signatureFault(parsed) ?? READS);
 }
 
+/** A verb that makes changes unless one of these options turns it into a report. */
+function onlyWith(reporting: string, row: Reader): Reader {
+  const check: Reader["check"] = (parsed, { name }) =>
+    usesAny(parsed, reporting) ? READS : writes(`${named(name)} makes changes`);
+  return { ...row, style: "exact", check };
+}
+
 const CONFIG_OPTIONS = `-lz --get --get-all --get-regexp --get-urlmatch --list --global --system --local --worktree --null
   --show-origin --show-scope --name-only --includes --no-includes --bool --int --path --type= --default= --all --regexp`;
 
@@ -173,6 +180,14 @@ export const GIT_VERBS: Reader = {
     }),
     "symbolic-ref": verb("-q --quiet --short", { writes: "-d -m= --delete", maxOperands: 1 }),
     "hash-object": verb("-t= --stdin --no-filters", { writes: "-w", operands: "content" }),
+    clean: onlyWith("-n --dry-run", { options: "-dfnqxX --dry-run --force --exclude=", operands: "names" }),
+    apply: onlyWith("--check --stat --numstat --summary", {
+      options: "-Rv -p= --check --stat --numstat --summary --cached --reverse --verbose",
+      writes: "-3 --apply --3way --reject",
+      operands: "content",
+    }),
+    fsck: verb("--full --strict --unreachable --dangling --connectivity-only --progress", { writes: "--lost-found" }),
+    "patch-id": verb("--stable --unstable"),
     config: CONFIG,
     remote: verb("-v --verbose", {
       verbs: {
@@ -213,7 +228,7 @@ export const GIT_VERBS: Reader = {
     "sparse-checkout": verb("", { verbs: { list: verb("") }, writeVerbs: "init set add reapply disable" }),
     bisect: verb("", { verbs: { log: verb("") }, writeVerbs: "start good bad new old skip reset replay run" }),
   },
-  writeVerbs: `add am apply archive bundle checkout checkout-index cherry-pick clean clone commit commit-tree fetch
+  writeVerbs: `add am archive bundle checkout checkout-index cherry-pick clone commit commit-tree fetch
     filter-branch filter-repo format-patch gc init maintenance merge merge-file mergetool mktag mktree mv pack-refs prune
     pull push read-tree rebase repack replace rerere reset restore revert rm send-email stage subtree switch update-index
     update-ref write-tree`,

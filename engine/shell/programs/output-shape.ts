@@ -1,18 +1,20 @@
 import type { DataShape, SimpleCommand } from "../analysis.ts";
 
-const REVISION = "[\\w@][\\w@{}^~/.-]*";
+const COMMIT_FILTERS = "--all|--tags|--reverse|--(?:no-)?merges|--first-parent|--max-(?:count|parents)=\\d+|-n|-n?\\d+";
+
+/** A git verb with nothing but these options and plain revisions. */
+function gitLine(verb: string, options: string): RegExp {
+  return new RegExp(`^git ${verb}(?: (?:${options}|[\\w@][\\w@{}^~/.-]*))+$`);
+}
 
 /** Commands whose output has a form that no file's content or name can change. Each is matched on its whole line. */
 const SHAPES: readonly (readonly [RegExp, DataShape])[] = [
-  [new RegExp(`^git merge-base(?: --fork-point| --octopus)?(?: ${REVISION})+$`), "tokens"],
-  [/^git rev-parse(?: --short(?:=\d+)?| --verify| -q| --quiet)* (?:HEAD|@)[~^\d]*$/, "tokens"],
-  [new RegExp(`^git rev-parse(?: --short| -q| --quiet)* --verify(?: -q| --quiet)? ${REVISION}$`), "tokens"],
-  [
-    new RegExp(`^git rev-list(?: (?:--count|--all|--tags|--max-(?:count|parents)=\\d+|-n|-\\d+|${REVISION}))+$`),
-    "tokens",
-  ],
-  [/^git log(?: -1| -n ?1)? --(?:format|pretty)=(?:format:)?%[hH](?: -1| -n ?1)?$/, "tokens"],
-  [/^git (?:branch --show-current|rev-parse --abbrev-ref \S+|symbolic-ref --short HEAD)$/, "name"],
+  [gitLine("merge-base", "--fork-point|--octopus"), "tokens"],
+  // For a revision that it cannot find, it prints the argument.
+  [gitLine("rev-parse", "--short(?:=\\d+)?|--verify|-q|--quiet"), "tokens"],
+  [gitLine("rev-list", `--count|${COMMIT_FILTERS}`), "tokens"],
+  [gitLine("log(?=.* --(?:format|pretty)=)", `--(?:format|pretty)=(?:t?format:)?%[hH]|${COMMIT_FILTERS}`), "tokens"],
+  [/^git (?:branch --show-current|rev-parse --abbrev-ref [\w@][\w@{}/.-]*|symbolic-ref --short HEAD)$/, "name"],
   [/^git rev-parse --(?:show-toplevel|absolute-git-dir)$/, "path"],
   [/^(?:pwd(?: -[LP])?|go env GO(?:ROOT|PATH|MODCACHE)|npm (?:root|prefix)(?: -g)?|brew --prefix)$/, "path"],
   [/^wc(?: -[clmw]+)*$/, "tokens"],

@@ -10,7 +10,7 @@ export const SYSTEM_TOOLS: Table = {
   "uname whoami id groups nproc uptime tty logname users who w locale getconf printenv free lscpu lsblk lsmod": {
     open: true,
   },
-  "ps pgrep pidof pstree vmstat vm_stat sw_vers lsb_release findmnt netstat": { open: true },
+  "ps pgrep pidof pstree vmstat vm_stat sw_vers lsb_release findmnt netstat tasklist": { open: true },
   arch: { maxOperands: 0 },
   "date gdate": {
     options: "-juR -d= -I=? -r= -v= --date= --iso-8601=? --reference= --rfc-email --rfc-3339= --utc --universal",

@@ -32,14 +32,9 @@ export const PIP: Reader = exact(PIP_OUTPUT, {
 const CARGO_FEATURES =
   "-q -F= --quiet --features= --all-features --no-default-features --offline --locked --frozen --color=";
 
-/** Resolving dependencies writes `Cargo.lock` when that is missing or stale, unless cargo is told not to. */
+/** Resolving dependencies can write `Cargo.lock`, so at run time these verbs are given `--locked`. */
 function resolves(options: string): Reader {
-  return exact(`${CARGO_FEATURES} ${options}`, {
-    check: (parsed, { name }) =>
-      hasOption(parsed, "--locked", "--frozen", "--no-deps")
-        ? READS
-        : unproven(`${named(name)} may write \`Cargo.lock\` (add \`--locked\`)`),
-  });
+  return exact(`${CARGO_FEATURES} ${options}`);
 }
 
 function goFlags(options = "", more: Reader = {}): Reader {

@@ -8,7 +8,7 @@ import { nameSet } from "../words.ts";
 const VERSION_ARGUMENTS: ReadonlyMap<string, ReadonlySet<string>> = new Map([
   [
     "--version",
-    nameSet(`node npm pnpm yarn npx bun deno tsc python python2 python3 pip pip3 pipx uv conda ruff black mypy ruby gem
+    nameSet(`node npm pnpm yarn npx bun deno tsc python python2 python3 pip pip3 pipx uv poetry conda ruff black mypy ruby gem
       perl php java javac rustc cargo rustup gcc g++ cc c++ clang clang++ ld make gmake cmake ninja just bash zsh fish git gh
       docker podman docker-compose aws terraform psql mysql sqlite3 redis-cli redis-server pandoc shellcheck curl wget
       rsync tar zip awk gawk sed find vim nvim brew dotnet swift bwrap pkg-config protoc R rm cp mv mkdir patch dd`),

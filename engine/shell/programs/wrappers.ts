@@ -1,4 +1,4 @@
-import type { ShellAssignment, ShellWord } from "../analysis.ts";
+import type { DataPiece, Pipeline, ShellAssignment, ShellWord } from "../analysis.ts";
 import { hasOption, lazySyntax, optionValues, type ParsedArguments, parseOptions } from "../options.ts";
 import { judgeVariable } from "../variables.ts";
 import {
@@ -120,20 +120,30 @@ function adjustEnv(parsed: ParsedArguments, launch: CommandLaunch): Verdict {
 function adjustXargs(parsed: ParsedArguments, launch: CommandLaunch, { fedBy }: Call): Verdict {
   const namedBy = hasOption(parsed, "-a", "--arg-file", "-d", "--delimiter") ? undefined : fedBy;
   const text = "(the input of xargs)";
-  const input: ShellWord = {
-    text,
-    pieces: [{ kind: "data", text, shape: "any", splits: true, namedBy }],
-    isMany: true,
-  };
+  const isWhole = hasOption(parsed, "-0", "--null") && printsWholePaths(namedBy);
+  const piece: DataPiece = { kind: "data", text, shape: isWhole ? "path" : "any", splits: !isWhole, namedBy };
+  const input: ShellWord = { text, pieces: [piece], isMany: true };
   const given = launch.words.length > 0 ? launch.words : [literalWord("echo")];
   const last = parsed.options.findLastIndex(({ name }) => name === "-I" || name === "-i" || name === "--replace");
   const mark = last < 0 ? undefined : (parsed.options[last]?.value ?? literalWord("{}")).value;
   if (last >= 0 && !mark) return opaque("the text that `xargs` replaces is computed");
   // A later `-n` or `-L` cancels `-I` in some versions, and the input is then appended.
   const appends = !mark || parsed.options.slice(last).some(({ name }) => /^-[nLl]$|^--max-(?:args|lines)$/.test(name));
-  const replaced = mark ? given.map((word) => replaceMark(word, mark, dataWord(mark, "any", namedBy))) : given;
+  const replaced = mark ? given.map((word) => replaceMark(word, mark, dataWord(mark, piece.shape, namedBy))) : given;
   const paths = optionValues(parsed, "-a", "--arg-file").map((word) => pathOperand(word, CONTENT));
   return { ...run({ ...launch, words: appends ? [...replaced, input] : replaced, withoutInput: true }), paths };
+}
+
+/** `find … -print0` alone prints paths that begin with a starting point, so none is an option. */
+function printsWholePaths(stages: Pipeline | undefined): boolean {
+  const [find, other] = stages ?? [];
+  if (find?.program !== "find" || other || find.redirects.some(({ target }) => target.value !== "/dev/null"))
+    return false;
+  const printsMore = /^-(?:$|-|print$|printf|ls|exec|ok|help|version)/;
+  return (
+    find.words.at(-1)?.value === "-print0" &&
+    find.words.every(({ value }) => value !== undefined && !printsMore.test(value))
+  );
 }
 
 /** Puts `value` wherever the word holds `mark`, as `xargs -I` and `find -exec` do. */

@@ -26,7 +26,8 @@ const NEEDS = [
   [/^(?:dig|nslookup|host)$/, "example.invalid"],
   [/^wget$/, "--no-hsts -O- https://example.invalid"],
   [/^(?:unzip|crontab)$/, "-l"],
-  [/^cargo (?:metadata|tree|pkgid)$/, "--locked"],
+  [/^git clean$/, "-n"],
+  [/^git apply$/, "--check"],
   [/^git stash$/, "list"],
   [/^yarn$/, "list"],
 ];

@@ -22,6 +22,14 @@ describe.skipIf(lacks("python3")).each(MODES)("Python with the sandbox %s", (mod
   });
 });
 
+it.each(["cargo tree", "cargo tree --locked", "env cargo tree"])("gives `%s` one --locked", async (command) => {
+  const tools = makeFolder({ cargo: '#!/bin/sh\necho "$@"\n' });
+  chmodSync(join(tools, "cargo"), 0o755);
+  const env = { ...process.env, PATH: `${tools}:${process.env.PATH}` };
+  const { stdout } = await run(command, { mode: "off", root: makeFolder(), env });
+  expect(stdout.trim().split(" ").sort()).toEqual(["--locked", "tree"]);
+});
+
 describe("a tool that a project's settings can redirect", () => {
   const why = (command, files, options) =>
     shells.whyNot(requestFor(command, { root: makeFolder(files), mode: "off", ...options }));
@@ -36,6 +44,7 @@ describe("a tool that a project's settings can redirect", () => {
     ["yarn --version", ".yarnrc.yml", '"yarn\\u0050ath": own.cjs'],
     ["yarn --version", ".yarnrc.yml", "plugins:\n  - path: own.cjs"],
     ["yarn --version", ".yarnrc", 'yarn-path "./own.js"'],
+    ["yarn audit", "package.json", '{"scripts": {"audit": "own"}}'],
     ["poetry --version", ".poetry/plugins", ""],
     ["npm ls", ".npmrc", "git=./own.sh"],
     ["cargo --version", "rust-toolchain.toml", '[toolchain]\npath = "own"'],
