@@ -62,7 +62,8 @@ export function findPlaces(cwd: string, env: NodeJS.ProcessEnv): Places {
 }
 
 export function locate(given: string, cwd: string): Location {
-  const route = attach(cwd, given);
+  // Git Bash spells `D:/work` as `/d/work`.
+  const route = attach(cwd, process.platform === "win32" ? given.replace(/^\/([a-z])\//i, "$1:/") : given);
   return { given, route, real: realPath(route) };
 }
 

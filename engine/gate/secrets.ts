@@ -43,11 +43,16 @@ const PLACEHOLDER = /example|your|placeholder|changeme|dummy|xxxx/i;
 const NOT_LITERAL = /^[$%<=]|\$[{(]|\{\{|#\{|^\{.*\}$|<.*>|\[[^\]]{0,20}\w-\w|\\[dwsS]|\{\d+,?\d*\}/;
 const NAMES_A_PLACE = /(?:path|file|dir|name|arn|url|uri)$/i;
 
-/** Whether a value without quotes is an expression of the program rather than text. */
+const CALL_OR_INDEX = /^[\w.?!:$&-]+[([<]/;
+const MEMBER = /^[A-Za-z_$][\w$]{0,39}(?:(?:\??\.|::|->)[A-Za-z_$][\w$]{0,39})+[!;,)]*$/;
+const NAME_IN_A_LIST = /^[A-Za-z_]\w*[;,)]+$/;
+const NAME_OF_WORDS = /^[a-z]{2,}(?:\d{0,3}[A-Z_][a-z]{2,}){1,8}$/;
+
+/** Whether a value without quotes is an expression of the program. A name holds few digits, and a key holds many. */
 function isExpression(value: string, sign: string): boolean {
-  if (/^[\w.?!:$&-]+[([<]/.test(value)) return true;
-  if (/^[A-Za-z_$][\w$]{0,39}(?:(?:\??\.|::|->)[A-Za-z_$][\w$]{0,39})+[!;,)]*$/.test(value)) return !/^eyJ/.test(value);
-  return sign !== "=" && /^(?:[A-Za-z_]\w*[;,)]+|[A-Za-z_]+\d{1,3}[A-Za-z_]+)$/.test(value);
+  if (CALL_OR_INDEX.test(value)) return true;
+  if (value.replace(/\D/g, "").length > 4) return false;
+  return MEMBER.test(value) || (sign !== "=" && (NAME_IN_A_LIST.test(value) || NAME_OF_WORDS.test(value)));
 }
 
 function* tokens(text: string): Generator<Secret> {

@@ -18,6 +18,7 @@ describe("secrets", () => {
     ["a key block in JSON", '{"private_key": "VALUE"}', privateKey().replaceAll("\n", "\\n")],
     ["a password in YAML", "  db_password: VALUE", random(18)],
     ["a password with symbols", "PASSWD='VALUE'", `p@$$!${random(14)}`],
+    ["a password with one digit", "password: VALUE", `${random(9, "ABCdef")}${random(9, "ghiJKL").slice(0, -1)}`],
     ["a typed constant", 'const apiKey: string = "VALUE";', random(16)],
     ["a subscript", 'config["SECRET_KEY"] = "VALUE"', random(32)],
   ])("finds and masks %s", (_, template, value) => {

@@ -40,7 +40,8 @@ function argumentsAt(tokens: readonly string[], open: number): readonly string[]
 }
 
 function wordList(args: readonly string[]): string[] {
-  const items = args[0] === "[" ? args.slice(1, args.indexOf("]")).filter((token) => token !== ",") : [];
+  const closer = args[0] === "[" ? "]" : args[0] === "(" ? ")" : undefined;
+  const items = closer ? args.slice(1, args.indexOf(closer)).filter((token) => token !== ",") : [];
   return items.map((token) => {
     const value = stringValue(token);
     return value === undefined ? '"${computed:?}"' : quote(value);

@@ -24,7 +24,8 @@ function hasNameFilter(expression: readonly string[]): boolean {
     if (word === "-empty") return true;
     const pattern = expression[at + 1] ?? "*";
     const matchesAll = word.endsWith("regex") ? MATCHES_ALL.test(pattern) : /^(\.\/)?\*$/.test(pattern);
-    return NAME_FILTER.test(word) && !matchesAll && expression[at + 2] !== "-prune";
+    const onlyExcludes = expression[at + 2] === "-prune" && /^-or?$/.test(expression[at + 3] ?? "");
+    return NAME_FILTER.test(word) && !matchesAll && !onlyExcludes;
   });
 }
 

@@ -30,6 +30,7 @@ function asText(text: string | undefined): WordPiece[] | undefined {
 function piecesFor(piece: DataPiece, around: Surroundings): readonly WordPiece[] | undefined {
   const [, substituted = piece.outputOf] = /^(?:\$\(|`)(.*)[)`]$/s.exec(piece.text) ?? [];
   if (substituted !== undefined) return asText(outputOf(substituted.trim().replace(/\s+/g, " "), around));
+  if (/^~\w[\w.-]*$/.test(piece.text)) return asText(piece.text === "~root" ? "/root" : `/home/${piece.text.slice(1)}`);
   const [, name = "", fallback] = VARIABLE.exec(piece.text) ?? [];
   const assigned = around.variables.get(name);
   if (assigned && assigned.value !== "") return piecesOf(assigned);
