@@ -48,6 +48,7 @@ describe("createGate", () => {
   it.each([
     [{ policyMode: "warn-only" }, bash("rm -rf /"), ["warn bash-dangerous-command"]],
     [{ protectedBranches: ["live"] }, bash("git push -f origin live"), ["fail force-push-protection"]],
+    [{ protectedBranches: ["le\u0301ve"] }, bash("git push -f origin l\u00e9ve"), ["fail force-push-protection"]],
     [{ destructiveRequireToken: false }, bash("git restore ."), ["warn session-destructive-checkpoint"]],
     [{ sessionToken: "t" }, bash("git restore ."), []],
     [{ scope: { allowPaths: ["/opt/out"] } }, bash("rm -r /opt/out/a; ls > /opt/out/b"), []],

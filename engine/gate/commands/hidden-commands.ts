@@ -22,10 +22,17 @@ function shellCode(step: Step): string | undefined {
 /** For a wrapper whose own options could not be read: the command starts at the first name that matters. */
 function wrappedCommand(args: readonly ShellWord[]): string | undefined {
   const split = args.findIndex(({ value }) => value === "-S" || value === "--split-string");
-  if (split >= 0 && args[split + 1]?.value?.includes(" ")) return args.slice(split + 1).map(spellingOf).join(" ");
+  if (split >= 0 && args[split + 1]?.value?.includes(" "))
+    return args
+      .slice(split + 1)
+      .map(spellingOf)
+      .join(" ");
   const start = args.findIndex(({ value = "" }) => OF_INTEREST.test(basename(value)));
   if (start < 0) return undefined;
-  return args.slice(start).map(({ value, text }) => (value === undefined ? text : quote(value))).join(" ");
+  return args
+    .slice(start)
+    .map(({ value, text }) => (value === undefined ? text : quote(value)))
+    .join(" ");
 }
 
 function cmdCode([option, ...words]: readonly ShellWord[]): string | undefined {

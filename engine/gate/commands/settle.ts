@@ -30,7 +30,6 @@ function asText(text: string | undefined): WordPiece[] | undefined {
 function piecesFor(piece: DataPiece, around: Surroundings): readonly WordPiece[] | undefined {
   const [, substituted = piece.outputOf] = /^(?:\$\(|`)(.*)[)`]$/s.exec(piece.text) ?? [];
   if (substituted !== undefined) return asText(outputOf(substituted.trim().replace(/\s+/g, " "), around));
-  if (/^~\w[\w.-]*$/.test(piece.text)) return asText(piece.text === "~root" ? "/root" : `/home/${piece.text.slice(1)}`);
   const [, name = "", fallback] = VARIABLE.exec(piece.text) ?? [];
   const assigned = around.variables.get(name);
   if (assigned && assigned.value !== "") return piecesOf(assigned);
@@ -47,6 +46,8 @@ export function settle(word: ShellWord, around: Surroundings): ShellWord {
   if (!word.pieces) return word;
   const pieces = word.pieces.flatMap((piece) => {
     if (piece.kind === "home") return asText(around.home) ?? piece;
+    // Of `~name/…`, only the tilde is unknown. It is enough that the path leads into some home folder.
+    if (piece.kind === "data" && piece.text === "~" && /^~\w/.test(word.text)) return asText("/home/") ?? piece;
     return (piece.kind === "data" && piecesFor(piece, around)) || piece;
   });
   return wordFrom(word.text, pieces);

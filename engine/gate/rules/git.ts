@@ -84,7 +84,8 @@ const branchProtection: BuiltInRule = {
     Promise.all(
       rewrites(call).map(async ({ step, place, verb }) => {
         const branch = place && (await branchAt({ call, step, place, git }));
-        if (!branch || !settings.protectedBranches.includes(branch)) return undefined;
+        if (!branch || !settings.protectedBranches.some((name) => name.normalize() === branch.normalize()))
+          return undefined;
         return warn(`git ${verb} runs on the protected branch ${branch}.`, {
           suggestion: "Work on a feature branch: git switch -c NAME.",
         });

@@ -51,9 +51,13 @@ async function updatesOf(push: GitCommand, call: Call, context: RuleContext): Pr
 }
 
 function protectedBranch(destination: string | undefined, { settings }: RuleContext): string | undefined {
-  const [before = "", after] = destination?.replace(/^refs\/\*$/, "*").split("*") ?? [];
+  const [before = "", after] =
+    destination
+      ?.normalize()
+      .replace(/^refs\/\*$/, "*")
+      .split("*") ?? [];
   return settings.protectedBranches.find((name) =>
-    after === undefined ? name === before : name.startsWith(before) && name.endsWith(after),
+    after === undefined ? name.normalize() === before : name.startsWith(before) && name.endsWith(after),
   );
 }
 
