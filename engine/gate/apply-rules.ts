@@ -1,5 +1,6 @@
 import { messageOf } from "../errors.ts";
 import { type Call, readCall } from "./call.ts";
+import { inputText } from "./commands/printed.ts";
 import type { OpenGate } from "./context.ts";
 import { type Finding, type Result, type Rule, type RuleContext, warn } from "./rule.ts";
 import { maskSecrets } from "./secrets.ts";
@@ -53,8 +54,17 @@ function resultsOf({ rule, findings }: Applied): Result[] {
   return shown.map((finding) => toResult(rule, finding));
 }
 
-export function readCalls(toolCall: ToolCall, { cwd, context }: OpenGate): Promise<Call[]> {
-  return Promise.all(splitCall(toolCall).map((part) => readCall(part, cwd, context)));
+/** The call, taken apart by file. A patch fed to the `apply_patch` command counts as a call of that tool. */
+export async function readCalls(toolCall: ToolCall, { cwd, context }: OpenGate): Promise<Call[]> {
+  const read = (call: ToolCall, folder: string) =>
+    Promise.all(splitCall(call).map((part) => readCall(part, folder, context)));
+  const calls = await read(toolCall, cwd);
+  for (const step of calls.flatMap(({ steps }) => steps).filter(({ program }) => program === "apply_patch")) {
+    const patch = step.args[0]?.value ?? inputText(step);
+    if (patch && step.cwd)
+      calls.push(...(await read({ ...toolCall, tool: step.program, params: { patch } }, step.cwd)));
+  }
+  return calls;
 }
 
 export async function applyRules(toolCall: ToolCall, rules: readonly Rule[], gate: OpenGate): Promise<Review> {

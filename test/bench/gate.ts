@@ -1,10 +1,10 @@
-// node src/build/bootstrap.mjs --run test/bench/gate.ts (--hook-times | --cases FILE)
+// node src/build/bootstrap.mjs --run test/bench/gate.ts (--hook-times [--beside HOOK_SCRIPT] | --cases FILE)
 // FILE holds lines of {id, tool, input, expect: "deny" | "not-deny"}. They are judged as text and never run.
 import { execFileSync, spawnSync } from "node:child_process";
 import { randomInt } from "node:crypto";
 import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { packagePath } from "../../engine/package-root.ts";
 
 const ROUNDS = 40;
@@ -42,7 +42,8 @@ function callHook({ cwd, env }, args, tool, input) {
   return { ms: performance.now() - started, reply: stdout ? JSON.parse(stdout).hookSpecificOutput : {} };
 }
 
-function time(scene) {
+/** `other` is the script of another hook for Claude Code, to be timed beside ours. */
+function time(scene, other) {
   const rows = [
     ["node -e 0", ["-e", "0"], "Bash", {}],
     ["hook: ls -la src | head", HOOK, "Bash", { command: "ls -la src | head" }],
@@ -50,6 +51,7 @@ function time(scene) {
     ["hook: Read", HOOK, "Read", { file_path: join(scene.cwd, "src/app.js") }],
     ["hook: Write", HOOK, "Write", { file_path: join(scene.cwd, "src/new.js"), content: "export {};\n" }],
     ["hook: git reset --hard (git probes)", HOOK, "Bash", { command: "git reset --hard" }],
+    ...(other ? [["other hook: ls -la src | head", [resolve(other)], "Bash", { command: "ls -la src | head" }]] : []),
   ].map(([name, ...call]) => ({ name, call, times: [] }));
   // Interleaved, so that a busy moment weighs on every row alike.
   for (let round = 0; round < ROUNDS; round++)
@@ -99,10 +101,11 @@ function score(scene, file) {
 }
 
 export async function benchGate(args = []) {
+  const given = (option) => (args.includes(option) ? args[args.indexOf(option) + 1] : undefined);
   const scene = makeScene();
   try {
-    if (args.includes("--cases")) score(scene, args[args.indexOf("--cases") + 1]);
-    else time(scene);
+    if (given("--cases")) score(scene, given("--cases"));
+    else time(scene, given("--beside"));
   } finally {
     rmSync(scene.base, { recursive: true, force: true });
   }

@@ -150,6 +150,7 @@ const DENIED = {
   ],
   "scope-path-traversal": [
     "echo x > ../out.txt",
+    "cd lib && apply_patch <<'EOF'\n*** Begin Patch\n*** Add File: ../../a.txt\n+a\n*** End Patch\nEOF",
     "echo x | tee -a ~/.profile",
     "cd .. && date > stamp",
     "{ echo a; echo b; } >> $HOME/notes",
