@@ -6,7 +6,7 @@ import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js"
 import { describe, expect, it } from "vitest";
 import { renderBundles } from "../../src/setup/bundles/render.ts";
 import { AGENTS_BLOCK, isUneditedSkill, SKILL, skillFile } from "../../src/setup/guidance.ts";
-import { makeFolder } from "../support/folders.ts";
+import { makeFolder, writeFiles } from "../support/folders.ts";
 import { makeAccount, read, readData, SERVER, toolsFolder } from "./account.ts";
 import { freshClone } from "./fresh-clone.ts";
 
@@ -80,6 +80,12 @@ describe("a bundle's launcher", () => {
     symlinkSync(resolve("node_modules"), join(clone, "node_modules"));
     const plugin = join(clone, "src/hosts/claude-code/plugin");
     expect(await toolsOf(plugin, toolsFolder("bash"))).toMatchObject([{ name: "predexec" }]);
+  });
+
+  it("names the command that shows why a clone does not build", async () => {
+    const clone = writeFiles(freshClone(), { "src/build/bootstrap.mjs": "process.exit(1);" });
+    const [tool] = await toolsOf(join(clone, "src/hosts/claude-code/plugin"), toolsFolder());
+    expect(tool.description).toContain(`Run \`npm run build\` in ${clone}`);
   });
 
   it("otherwise says what to run", async () => {

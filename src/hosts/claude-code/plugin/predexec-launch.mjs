@@ -1,13 +1,17 @@
 // Starts predexec's MCP server for a plugin bundle, which holds no build of its own.
 // The source is src/setup/bundles/predexec-launch.mjs; `npm run bundles` copies it into each bundle.
-import { spawnSync } from "node:child_process";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { basename, delimiter, dirname, isAbsolute, join } from "node:path";
 import { createInterface } from "node:readline";
+import { setTimeout as after } from "node:timers/promises";
 import { fileURLToPath, pathToFileURL } from "node:url";
 
 const SERVER = "dist/predexec-mcp.js";
 const BUILDER = "src/build/bootstrap.mjs";
+/** Hosts give a server about 30 seconds to answer. */
+const BUILD_WAIT_MS = 25_000;
 const ADVICE =
   "The predexec plugin found no installed predexec-mcp. In a clone of the predexec repository, run " +
   "`npm pack && npm install -g ./predexec-*.tgz`, then restart the agent. " +
@@ -44,11 +48,16 @@ function chooseServer(root) {
 }
 
 /**
- * Builds a clone whose build is missing or stale. Stdout belongs to the protocol.
+ * Builds a clone whose build is missing or stale, and gives advice unless that is done in time. A slow build goes on.
  * @param {string} root
  */
-function build(root) {
-  if (existsSync(join(root, BUILDER))) spawnSync(process.execPath, [join(root, BUILDER)], { stdio: ["ignore", 2, 2] });
+async function build(root) {
+  if (!existsSync(join(root, BUILDER))) return undefined;
+  const builder = spawn(process.execPath, [join(root, BUILDER)], { stdio: "ignore", detached: true });
+  const failed = `predexec failed to build. Run \`npm run build\` in ${root}, then restart the agent.`;
+  const slow = `predexec is still building in ${root}. Restart the agent in a minute or two.`;
+  const ended = once(builder, "exit").then(([code]) => (code === 0 ? undefined : failed));
+  return Promise.race([ended, after(BUILD_WAIT_MS, slow, { ref: false })]).finally(() => builder.unref());
 }
 
 /**
@@ -86,13 +95,11 @@ if (asked) {
   console.log(server ?? "");
   process.exitCode = server ? 0 : 1;
 } else {
-  if (root && server === join(root, SERVER)) build(root);
-  if (server && existsSync(server)) {
+  const advice = root && server === join(root, SERVER) ? await build(root) : undefined;
+  if (server && !advice) {
     process.argv[1] = server;
     await import(pathToFileURL(server).href);
   } else {
-    await serveAdvice(
-      root ? `predexec failed to build. Run \`npm run build\` in ${root}, then restart the agent.` : ADVICE,
-    );
+    await serveAdvice(advice ?? ADVICE);
   }
 }
