@@ -65,7 +65,7 @@ function readEdge(given: Slot): Edge {
   if (!slot) return BLANK_EDGE;
   checkKeys(slot, EDGE_KEYS);
   const each = child(slot, "each");
-  const isSwitch = /^(?:true|false)$/.test(String(each.value));
+  const isSwitch = typeof each.value === "boolean" || each.value === "true" || each.value === "false";
   return compact({
     when: readCondition(required(slot, "when", '"always"')) ?? BLANK_EDGE.when,
     to: readText(required(slot, "to", '"next"'), PLAN_LIMITS.idLength) ?? "",

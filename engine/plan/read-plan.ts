@@ -1,6 +1,6 @@
 import { PLAN_LIMITS, PLAN_VERSION, WALK_LIMITS } from "../limits.ts";
 import { decodeText } from "../text/decode.ts";
-import { quoted } from "../text/plain-text.ts";
+import { clip, quoted } from "../text/plain-text.ts";
 import { checkStructure } from "./check-structure.ts";
 import {
   asNumber,
@@ -117,7 +117,10 @@ function isKnownVersion(slot: Slot): boolean {
   if (isAbsent(slot) || version === PLAN_VERSION) return true;
   const isNewer = version !== undefined && version > PLAN_VERSION;
   const advice = isNewer ? "Upgrade predexec." : `Write "version": ${PLAN_VERSION}, or leave it out.`;
-  fail(slot, `This predexec reads plans of version ${PLAN_VERSION}, not ${quoted(String(slot.value))}. ${advice}`);
+  fail(
+    slot,
+    `This predexec reads plans of version ${PLAN_VERSION}, not ${clip(JSON.stringify(slot.value), 40)}. ${advice}`,
+  );
   return !isNewer;
 }
 

@@ -1,6 +1,7 @@
-import { closeSync, mkdirSync, openSync, writeFileSync } from "node:fs";
+import { closeSync, openSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { causeOf } from "../errors.ts";
+import { makeFolders, PRIVATE_FOLDER } from "../make-folder.ts";
 import type { WalkEvent } from "../walk/events.ts";
 import { closingLines, headerLine, jsonLine, type RunHeader } from "./recording.ts";
 import { pruneRuns, runFileName, runFolder } from "./run-folder.ts";
@@ -35,7 +36,7 @@ export function startRecording(header: RunHeader): Recorder {
   };
   attempt(() => {
     if (!folder) return;
-    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    makeFolders(folder, PRIVATE_FOLDER);
     descriptor = openSync(join(folder, runFileName(header)), "ax", 0o600);
   });
   write(headerLine({ ...header, pid: process.pid }));

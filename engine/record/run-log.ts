@@ -7,7 +7,7 @@ import type { Recording, RunHeader } from "./recording.ts";
 import { appendStats } from "./stats-file.ts";
 
 export type RunLogOptions = {
-  /** The user's `record` setting. */
+  /** The user's `record` setting. Without it nothing is written, the stats included. */
   readonly record: boolean;
   /** About the plan. */
   readonly warnings?: readonly string[];
@@ -45,7 +45,7 @@ export function openRunLog(
       });
       const outcome = outcomeOf(trace, runId, transcript);
       recorder?.finish(transcript);
-      appendStats({ host, plan, trace, outcome });
+      if (record) appendStats({ host, plan, trace, outcome });
       return { outcome, recording: { ...header, events, transcript }, recordingWarning: recorder?.warning() };
     },
   };

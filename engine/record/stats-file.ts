@@ -1,7 +1,8 @@
-import { appendFileSync, mkdirSync } from "node:fs";
+import { appendFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { stateFolder } from "../config/folders.ts";
 import { codeOf } from "../errors.ts";
+import { makeFolders, PRIVATE_FOLDER } from "../make-folder.ts";
 import type { Plan } from "../plan/plan.ts";
 import type { Stop, StopReason } from "../walk/events.ts";
 import type { Outcome } from "../walk/outcome.ts";
@@ -58,7 +59,7 @@ export function appendStats({ host, plan, trace, outcome }: CountedRun): void {
   const file = statsFile();
   if (!file) return;
   try {
-    mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+    makeFolders(dirname(file), PRIVATE_FOLDER);
     appendFileSync(file, jsonLine(line), { mode: 0o600 });
   } catch (error) {
     if (codeOf(error) === undefined) throw error;

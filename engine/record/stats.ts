@@ -42,7 +42,8 @@ export async function readStats(file: string | undefined): Promise<Stats> {
     sums.high += most;
     tally(hosts, typeof line.harness === "string" ? line.harness : "unknown");
     tally(reasons, line.stoppedReason);
-    if (isObject(line.stoppedBy)) tally(programs, `${line.stoppedBy.setting} ${line.stoppedBy.program}`);
+    const { setting, program } = isObject(line.stoppedBy) ? line.stoppedBy : {};
+    if (typeof setting === "string" && typeof program === "string") tally(programs, `${setting} ${program}`);
   }
   return {
     runs: sums.runs,

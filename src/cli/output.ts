@@ -1,4 +1,4 @@
-import { plainText } from "../../engine/text/plain-text.ts";
+import { counted, plainText } from "../../engine/text/plain-text.ts";
 
 /** A result, on stdout. Whatever it quotes cannot drive the terminal. */
 export function print(text: string): void {
@@ -16,4 +16,11 @@ export function printJsonText(text: string): void {
 
 export function printError(message: string): void {
   process.stderr.write(`predexec: ${plainText(message)}\n`);
+}
+
+const MOST_ERRORS = 100;
+
+export function printErrors(messages: readonly string[]): void {
+  for (const message of messages.slice(0, MOST_ERRORS)) printError(message);
+  if (messages.length > MOST_ERRORS) printError(`and ${counted(messages.length - MOST_ERRORS, "more problem")}.`);
 }

@@ -1,6 +1,7 @@
-import { mkdirSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { causeOf, InputError } from "../../engine/errors.ts";
+import { makeFolders } from "../../engine/make-folder.ts";
 import { testFolderOf } from "../../engine/record/plan-tests.ts";
 import { type Recording, recordingText } from "../../engine/record/recording.ts";
 import { shareable } from "../../engine/record/shareable.ts";
@@ -17,7 +18,7 @@ export function testSaver(planFile: string | undefined, label: string): (recordi
     const shared = await shareable(recording);
     for (const warning of shared.warnings) printError(`warning: ${warning}`);
     try {
-      mkdirSync(dirname(file), { recursive: true });
+      makeFolders(dirname(file));
       writeFileSync(file, recordingText(shared.recording));
       printError(`saved the test ${file}`);
     } catch (error) {

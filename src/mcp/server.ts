@@ -36,7 +36,7 @@ export async function serve({ host, cwd, rootFlag }: ServerOptions): Promise<voi
     if (params?.name !== TOOL_NAME) {
       throw new McpError(
         ErrorCode.InvalidParams,
-        `Unknown tool ${String(params?.name)}. The one tool is ${TOOL_NAME}.`,
+        `Unknown tool ${JSON.stringify(params?.name)}. The one tool is ${TOOL_NAME}.`,
       );
     }
     const { answerCall } = await import("./call.ts");

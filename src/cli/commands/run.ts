@@ -5,7 +5,7 @@ import { type Run, refusedRun, runReadyPlan } from "../../../engine/run.ts";
 import type { HostName } from "../../hosts/hosts.ts";
 import { attended } from "../attended.ts";
 import { argOption, cwdOption, hostOption, jsonOption, rootFolder, rulesOf } from "../options.ts";
-import { print, printError, printJson } from "../output.ts";
+import { print, printError, printErrors, printJson } from "../output.ts";
 import { readPlanArgument } from "../plan-argument.ts";
 
 type Options = {
@@ -27,7 +27,7 @@ export function define(command: Command): void {
     .addOption(jsonOption())
     .action(async (plan: string, options: Options) => {
       const { outcome, errors, recordingWarning } = await run(plan, options).catch(refuse);
-      for (const error of errors ?? []) printError(error);
+      if (errors) printErrors(errors);
       if (recordingWarning) printError(`warning: ${recordingWarning}`);
       if (options.json) printJson(outcome);
       else if (!errors) print(outcome.transcript);

@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { expect, it } from "vitest";
 import { writeFiles } from "../../support/folders.ts";
 import { makeUser } from "../../support/live-walk.ts";
+import { scaled } from "../../support/scale.ts";
 
 const PIECES = [
   ...String.raw`* ** / // ~ . .. ! ? [ ] { } , ( ) \ : " ' = + a ls regex: domain: [z-a] {1..9} é`.split(" "),
@@ -30,7 +31,7 @@ it.each(Object.entries(FILES))("gives a verdict under any rules, with --host %s"
     writeFiles(user.home, written);
     for (const op of ops) verdicts.add((await user.refusal(op))?.stop ?? "runs");
   });
-  await fc.assert(decides, { seed: 11, numRuns: 150 });
+  await fc.assert(decides, { seed: 11, numRuns: scaled(150, 2000) });
   expect([...verdicts].sort()).toEqual(["policyStop", "runs"]);
 });
 
