@@ -16,7 +16,7 @@ const SIZES = [
 
 /** Each step is keys to type, what then shows, and the name of the picture to take, if any. */
 const TOURS = [
-  { args: [], steps: [["", "noEdgeMatch:  ", "home"]] },
+  { args: [], steps: [["", "every edge is false", "home"]] },
   {
     args: ["tui", "find-tests"],
     steps: [

@@ -1,33 +1,23 @@
-import { bodySize } from "../dialogs/prompt-view.ts";
-import { type Motion, move, settle } from "../input/list-window.ts";
+import { rowsIn } from "./rows.ts";
+import { type Motion, move } from "../input/list-window.ts";
 import type { KeyGroup } from "../keys/binding.ts";
-import type { State, Ui } from "../store/state.ts";
+import type { Ui } from "../store/state.ts";
 import { closeScreen, isShowing, notify, update } from "../store/store.ts";
-import { inside, isRoomy } from "../text/frame.ts";
+import { isRoomy } from "../text/frame.ts";
 import { compareIn } from "./state.ts";
 
 const PAN_CELLS = 16;
 
-const heightIn = (state: State) => inside(bodySize(state)).height;
-
 export function moveInCompare(ui: Ui, motion: Motion): void {
-  const state = ui.getState();
-  const { position, pairs } = compareIn(state);
-  update(ui, "compare", { position: move(position, motion, pairs.length, heightIn(state)) });
+  const { position, rows, height } = rowsIn(ui.getState());
+  update(ui, "compare", { position: move(position, motion, rows.length, height) });
 }
 
 function goToDifference(ui: Ui, direction: 1 | -1): void {
-  const state = ui.getState();
-  const { position, pairs, differences } = compareIn(state);
-  const index =
-    direction > 0
-      ? differences.find((row) => row > position.index)
-      : differences.findLast((row) => row < position.index);
+  const { position, differences, showing } = rowsIn(ui.getState());
+  const index = direction > 0 ? differences.find((row) => row > position.index) : differences.findLast((row) => row < position.index);
   if (index === undefined) notify(ui, `There is no ${direction > 0 ? "later" : "earlier"} difference.`, "warn");
-  else
-    update(ui, "compare", {
-      position: settle({ index, top: index - Math.floor(heightIn(state) / 3) }, pairs.length, heightIn(state)),
-    });
+  else update(ui, "compare", { position: showing(index) });
 }
 
 function pan(ui: Ui, direction: 1 | -1): void {

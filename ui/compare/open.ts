@@ -8,8 +8,7 @@ import { notify, openScreen } from "../store/store.ts";
 import { benchOf } from "../workbench/state.ts";
 
 const MOST_OFFERED = 100;
-/** Rows above the first difference, which show the step that it is in. */
-const LEAD_IN = 8;
+
 
 type Side = Walked & { readonly title: string };
 
@@ -17,21 +16,17 @@ const sideOf = (run: Run): Side => ({ ...run, title: `Run ${run.id} (${run.host}
 
 async function openCompare(ui: Ui, before: Side, after: Side): Promise<void> {
   const pairs = (await import("./pairs.ts")).pairWalks(before, after);
-  const differences = pairs.flatMap(({ differs }, row) => (differs && !pairs[row - 1]?.differs ? [row] : []));
+  
   const { divergence } = compareWalks(before, after);
-  const samePath = differences.length > 0 ? "Same path, with differences on the way." : "The two runs are the same.";
+  const samePath = pairs.some(({ differs }) => differs) ? "Same path, with differences on the way." : "The two runs are the same.";
   const summary = divergence
     ? `At step ${divergence.step + 1} the first ${divergence.before}, and the second ${divergence.after}.`
     : samePath;
-  const [index = 0] = differences;
-  const position = { index, top: Math.max(0, index - LEAD_IN) };
+  
   openScreen(ui, "compare", {
     titles: [before.title, after.title],
     summary,
-    pairs,
-    differences,
-    position,
-    left: 0,
+    pairs, left: 0,
     side: 1,
   });
 }

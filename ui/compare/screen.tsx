@@ -2,21 +2,20 @@ import { counted } from "../../engine/text/plain-text.ts";
 import { Pane } from "../components/pane.tsx";
 import { ScreenFrame } from "../components/screen-frame.tsx";
 import { bodySize } from "../dialogs/prompt-view.ts";
-import { settle } from "../input/list-window.ts";
+import { rowsIn } from "./rows.ts";
 import type { State } from "../store/state.ts";
-import { inside, isRoomy, type PaneContent, type Size } from "../text/frame.ts";
-import { sliceLine, span } from "../text/line.ts";
-import { type CompareState, compareIn } from "./state.ts";
+import { isRoomy, type PaneContent } from "../text/frame.ts";
+import { span } from "../text/line.ts";
+import { compareIn } from "./state.ts";
 
-function sidePane({ pairs, position, titles, left }: CompareState, side: 0 | 1, { height }: Size): PaneContent {
-  const { index, top } = settle(position, pairs.length, height);
+function sidePane(state: State, side: 0 | 1): PaneContent {
+  const { rows, position, height } = rowsIn(state);
+  const { index, top } = position;
   return {
-    title: [span(titles[side])],
-    lines: pairs
-      .slice(top, top + height)
-      .map(({ sides, differs }) => [span(differs ? "≠ " : "  ", "warn"), ...sliceLine(sides[side], left, Infinity)]),
+    title: [span(compareIn(state).titles[side])],
+    lines: rows.slice(top, top + height).map(({ sides }) => sides[side]),
     selected: (row) => top + row === index,
-    scroll: { top, length: pairs.length },
+    scroll: { top, length: rows.length },
   };
 }
 
@@ -30,14 +29,14 @@ export function CompareScreen({ state }: { readonly state: State }) {
         { side: 1, rect: { ...body, left: half, width: body.width - half } },
       ] as const)
     : [{ side: compare.side, rect: body }];
-  const total = [span(counted(compare.differences.length, "difference"), "faint")];
+  const total = [span(counted(rowsIn(state).differences.length, "difference"), "faint")];
   return (
     <ScreenFrame state={state} title={[span("Compare", "strong")]} aside={total} status={[span(compare.summary)]}>
       {panes.map(({ side, rect }) => (
         <Pane
           key={side}
           rect={rect}
-          content={sidePane(compare, side, inside(rect))}
+          content={sidePane(state, side)}
           focused={side === compare.side && !state.dialog}
         />
       ))}

@@ -9,9 +9,8 @@ export type CompareState = {
   readonly titles: readonly [string, string];
   readonly summary: string;
   readonly pairs: readonly Pair[];
-  /** The first row of each run of rows that differ. */
-  readonly differences: readonly number[];
-  readonly position: ListPosition;
+  /** Among the rows of `rowsIn`. Unset, the cursor is on the first difference. */
+  readonly position?: ListPosition;
   /** Cells scrolled out of view. */
   readonly left: number;
   /** The one that shows when there is room for only one. */

@@ -41,7 +41,7 @@ export function App({ ui, theme }: { readonly ui: Ui; readonly theme: Theme }) {
     <ThemeContext value={theme}>
       <Box width={width} height={height} flexDirection="column">
         {width < SMALLEST.width || height < SMALLEST.height ? (
-          <Rows lines={paragraph("The terminal is too small.", width).slice(0, height)} />
+          <Rows lines={paragraph("Too small to draw in.", width).slice(0, height)} />
         ) : (
           <>
             <ThemeContext value={hasPopup ? { ...theme, isDimmed: true } : theme}>

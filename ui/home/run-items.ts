@@ -28,7 +28,7 @@ function runPreview(summary: RunSummary, run?: Run): Preview {
       summary.pathTaken.map((node) => [span(`· ${node}`)])),
     ...(why ? paragraph(`■ ${summary.stoppedReason}: ${why}.`, width, "bad") : [[outcomeOf(summary)]]),
     ...(run?.transcript ? [[]] : []),
-    ...(run?.transcript?.split("\n", 60).map((line) => [span(line, "faint")]) ?? []),
+    ...(run?.transcript?.split("\n", 60).flatMap((line) => paragraph(line.slice(0, 400), width, "faint")) ?? []),
   ];
 }
 

@@ -100,7 +100,8 @@ function breakColumn(line: Line, width: number): number {
   const head = sliceCells(text, 0, width + 1);
   const beforeSpace = cellWidth(head.slice(0, Math.max(0, head.trimEnd().lastIndexOf(" "))));
   if (head.endsWith(" ") && text.startsWith(head)) return width;
-  if (beforeSpace > width / 2) return beforeSpace;
+  const isShortWord = /^ ?\S{1,16}(?:\s|$)/.test(sliceCells(text, beforeSpace, beforeSpace + 18));
+  if (beforeSpace > width / 2 || (beforeSpace > text.search(/\S/) && isShortWord)) return beforeSpace;
   return text.startsWith(sliceCells(text, 0, width)) ? width : width - 1;
 }
 

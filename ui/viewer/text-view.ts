@@ -1,7 +1,7 @@
 import { clamp, LIST_START, type ListPosition, settle } from "../input/list-window.ts";
 import { cellWidth } from "../text/cells.ts";
 import type { PaneContent, Size } from "../text/frame.ts";
-import { type Line, span } from "../text/line.ts";
+import { type Line, span, wrap } from "../text/line.ts";
 import { safeText } from "../text/safe-text.ts";
 import { queryPattern } from "./find-text.ts";
 import type { DocumentRow, Mark, TextDocument } from "./text-document.ts";
@@ -12,6 +12,8 @@ export type ViewPosition = ListPosition & { readonly left: number };
 export const VIEW_START: ViewPosition = { ...LIST_START, left: 0 };
 
 export type Highlights = { readonly marks?: readonly Mark[]; readonly query?: string };
+
+const LONGEST_WRAPPED = 4000;
 
 type TextRow = Extract<DocumentRow, { kind: "text" }>;
 
@@ -48,6 +50,20 @@ function highlighted(row: TextRow, left: number, width: number, { marks = [], qu
   return [...line, span(text.slice(done))];
 }
 
+/** Every row wrapped whole, if the text is so short that all of it then fits. */
+function wrappedRows(document: TextDocument, { width, height }: Size, highlights: Highlights): Line[][] | undefined {
+  const length = document.sections.reduce((sum, { text }) => sum + text.length, 0);
+  if (document.length > height || length > Math.min(width * height, LONGEST_WRAPPED)) return undefined;
+  const gutter = gutterOf(document);
+  const rows = Array.from({ length: document.length }, (_, index) => {
+    const row = document.row(index);
+    if (row?.kind !== "text") return wrap(row?.line ?? [], width);
+    const lines = wrap(highlighted(row, 0, length, highlights), width - gutter);
+    return lines.map((line, part) => [span(`${part === 0 ? row.number : ""} `.padStart(gutter), "faint"), ...line]);
+  });
+  return rows.flat().length <= height ? rows : undefined;
+}
+
 /** The rows in view, numbered, with their highlights. */
 export function viewText(
   document: TextDocument,
@@ -56,6 +72,11 @@ export function viewText(
   highlights: Highlights = {},
 ): Omit<PaneContent, "title"> {
   const { index, top } = settle(position, document.length, size.height);
+  const wrapped = wrappedRows(document, size, highlights);
+  if (wrapped) {
+    const owners = wrapped.flatMap((lines, row) => lines.map(() => row));
+    return { lines: wrapped.flat(), selected: (line) => owners[line] === index };
+  }
   const gutter = gutterOf(document);
   const lines = Array.from({ length: size.height }, (_, offset): Line => {
     const row = document.row(top + offset);
@@ -66,7 +87,7 @@ export function viewText(
   const column = position.left > 0 ? `col ${position.left + 1} · ` : "";
   return {
     lines,
-    selected: (row) => top + row === index && document.row(index)?.kind === "text",
+    selected: (row) => top + row === index ,
     scroll: { top, length: document.length },
     footer:
       document.length > size.height || column ? [span(`${column}${index + 1} of ${document.length}`, "faint")] : [],

@@ -322,7 +322,6 @@ const LOOKING: KeyGroup = {
       keys: ["/"],
       does: "Search the plan, and the output of every step",
       hint: "search",
-      isMinor: true,
       run: startSearch,
     },
     {

@@ -1,3 +1,5 @@
+import type { Plan } from "../../engine/plan/plan.ts";
+import { memoBy } from "../store/memo.ts";
 import { bodySize } from "../dialogs/prompt-view.ts";
 import { clamp } from "../input/list-window.ts";
 import type { State } from "../store/state.ts";
@@ -10,13 +12,18 @@ export type Layout = {
   readonly isSingle: boolean;
 };
 
-/** Follows from the terminal's size and the open prompt alone, so panes keep still while the cursor moves. */
+/** About what the largest node takes, with its border and each edge's verdict. */
+const rowsForNodes = memoBy(({ nodes }: Plan) =>
+  Math.max(11, ...nodes.map(({ commands, edges }) => 4 + 2 * commands.length + 2 * edges.length)),
+);
+
+/** Follows from the terminal's size, the plan and the open prompt, so panes keep still while the cursor moves. */
 export function layoutOf(state: State): Layout {
   const body = { ...bodySize(state), left: 0, top: 0 };
   if (benchIn(state).isZoomed || !isRoomy(state.size))
     return { rects: { plan: body, node: body, output: body }, isSingle: true };
   const split = clamp(Math.round(body.width * 0.4), 32, 72);
-  const upper = clamp(Math.round(body.height * 0.42), 7, 18);
+  const upper = clamp(rowsForNodes(benchIn(state).document.outline), 7, Math.round(body.height * 0.45));
   const right = { left: split, width: body.width - split };
   const rects = {
     plan: { ...body, width: split },

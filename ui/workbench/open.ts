@@ -3,6 +3,7 @@ import { basename, resolve } from "node:path";
 import { InputError } from "../../engine/errors.ts";
 import type { Values } from "../../engine/plan/plan.ts";
 import { valueText } from "../../engine/plan/plan.ts";
+import { bindArguments } from "../../engine/plan/arguments.ts";
 import { readPlan } from "../../engine/plan/read-plan.ts";
 import { findSavedPlan } from "../../engine/plan/saved-plans.ts";
 import { writtenPlan } from "../../engine/plan/write-plan.ts";
@@ -82,6 +83,14 @@ export function openNewPlan(ui: Ui): void {
   openWorkbench(ui, { name: "new plan", text: EMPTY_PLAN });
 }
 
+function refuseUnknownArguments(text: string, args: Values): void {
+  const plan = Object.keys(args).length > 0 ? readPlan(text).plan : undefined;
+  const { missing = [], problems = [] } = plan ? bindArguments(plan, args) : {};
+  // The missing ones come first, and will be asked for.
+  const unknown = problems[missing.length];
+  if (unknown) throw new InputError(unknown.message);
+}
+
 /** Runs nothing. A file that only calls a saved plan opens that plan, with the call's arguments. */
 export function openPlanFile(ui: Ui, path: string, args: Values = {}): void {
   const given = readPlanText(path);
@@ -89,8 +98,8 @@ export function openPlanFile(ui: Ui, path: string, args: Values = {}): void {
   const file = call.use ? findSavedPlan(call.use.name, ui.environment.root).file : resolve(path);
   const calledWith = call.use ? Object.entries(call.args).map(([name, value]) => [name, valueText(value)]) : [];
   const text = call.use ? readPlanText(file) : given;
-  const signal = openWorkbench(ui, {
-    name: basename(file),
+  refuseUnknownArguments(text, args);
+  const signal = openWorkbench(ui, { name: basename(file),
     file,
     text,
     args: { ...Object.fromEntries(calledWith), ...args },

@@ -11,7 +11,7 @@ import { type Part, pathOf } from "../../document/part.ts";
 import { type PlanDocument, writtenAt } from "../../document/plan-document.ts";
 import { setField } from "../../document/plan-edits.ts";
 import type { Ui } from "../../store/state.ts";
-import { fit, gap, type Line, span } from "../../text/line.ts";
+import { fit, gap, type Line, lineWidth, span } from "../../text/line.ts";
 import { createTypingForecast } from "../debug/forecast.ts";
 import { type Bench, benchIn, benchOf } from "../state.ts";
 import { effectFeedback } from "../view/effects.ts";
@@ -28,7 +28,7 @@ const COMPLETERS: Partial<Record<FieldKind, (bench: Bench, before: string) => Co
   node: completeNodeId,
 };
 
-const VALUE_COLUMN = 24;
+const WIDEST_VALUE = 18;
 
 /** An empty field is an absent one. */
 export function fieldValue({ kind }: Field, text: string): unknown {
@@ -118,14 +118,10 @@ function partName({ outline }: PlanDocument, part: Part): string {
   return part.kind === "edge" ? `Edge ${part.index + 1} of "${id}"` : `${commands[part.index]?.tool} in "${id}"`;
 }
 
-function fieldDetail(bench: Bench, part: Part, field: Field): Line {
-  const isOn = Boolean(subjectOf(bench.document.outline, part)?.[field.key]);
-  const text = shownValue(bench.document, part, field);
-  const value =
-    field.kind === "flag"
-      ? span(isOn ? "yes" : "no", isOn ? "value" : "faint")
-      : span(text || "-", text ? "value" : "faint");
-  return [...fit([value], VALUE_COLUMN), gap(2), span(field.about, "faint")];
+function valueLine(document: PlanDocument, part: Part, field: Field): Line {
+  const isOn = Boolean(subjectOf(document.outline, part)?.[field.key]);
+  const text = field.kind === "flag" ? (isOn ? "yes" : "") : shownValue(document, part, field);
+  return [text ? span(text, "value") : span(field.kind === "flag" ? "no" : "-", "faint")];
 }
 
 /** Lists every field of a part, and comes back after each edit until Esc. */
@@ -133,11 +129,9 @@ export async function editOptions(ui: Ui, part: Part): Promise<void> {
   for (let index: number | undefined = 0; index !== undefined; ) {
     const bench = benchOf(ui);
     const fields = fieldsOf(bench.document.outline, part).filter(({ kind }) => kind !== "condition");
-    const choices = fields.map((field, value) => ({
-      label: field.key,
-      detail: fieldDetail(bench, part, field),
-      value,
-    }));
+    const values = fields.map((field) => valueLine(bench.document, part, field));
+    const column = Math.min(WIDEST_VALUE, Math.max(...values.map(lineWidth)));
+    const choices = fields.map(({ key, about }, value) => ({ label: key, detail: [...fit(values[value] ?? [], column), gap(2), span(about, "faint")], value }));
     index = await choose(ui, { title: partName(bench.document, part), choices, index });
     const field = fields[index ?? -1];
     if (field) await editField(ui, part, field);

@@ -42,7 +42,7 @@ const FIELDS = {
   edge: [
     required("when", "condition", "the condition"),
     TARGET,
-    field("each", "count", "run the target once per match, up to this many"),
+    field("each", "count", "run the target per match, up to this many"),
   ],
 };
 

@@ -126,8 +126,9 @@ const placeInText = memoLast((document: PlanDocument, part: Part): Mark | undefi
 });
 
 function likelyTab(bench: Bench): Tab {
-  if (bench.selection.kind === "plan" || bench.selection.kind === "param") return "json";
   const visit = shownVisit(bench);
+  const isBroken = !visit && !bench.document.plan;
+  if (isBroken || !selectedNode(bench)) return "json";
   const has = (stream: Stream) =>
     bench.running ? bench.running.output[stream] : visit?.results.some((result) => result?.[stream]);
   return focusOf(bench, visit)?.stream ?? (!has("stdout") && has("stderr") ? "stderr" : "stdout");

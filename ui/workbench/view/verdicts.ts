@@ -6,7 +6,7 @@ import { counted } from "../../../engine/text/plain-text.ts";
 import { valuesText } from "../../../engine/transcript/node-block.ts";
 import { type EdgePart, pathOf } from "../../document/part.ts";
 import { type PlanDocument, problemsOf, writtenAt } from "../../document/plan-document.ts";
-import { gap, joinLines, type Line, span, type Tone } from "../../text/line.ts";
+import { gap, type Line, span, type Tone } from "../../text/line.ts";
 import { divergence, edgeStanding, standingOf, traceIn } from "../debug/timeline.ts";
 import { type Bench, shownDocument } from "../state.ts";
 
@@ -83,6 +83,5 @@ export function conditionFeedback(bench: Bench, part: EdgePart, text: string): L
   const { glyph, word, tone } = lookOf(verdict);
   return [
     [span(`${glyph} ${word}`, tone), gap(2), span(verdict.saw)],
-    joinLines([branchLine(bench, part), bindingLine(verdict)], gap(3)),
-  ];
+    branchLine(bench, part), bindingLine(verdict)].filter((line) => line.length > 0);
 }
