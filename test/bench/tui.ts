@@ -120,13 +120,21 @@ async function memory({ terminal, measure }) {
     terminal.type("?");
     await terminal.sees("q quit");
   }
-  console.log(`\nMemory in use, MiB, at each 1,000 of ${MEMORY_KEYS} keys: ${readings.map((mib) => mib.toFixed(1)).join(", ")}.`);
+  console.log(
+    `\nMemory in use, MiB, at each 1,000 of ${MEMORY_KEYS} keys: ${readings.map((mib) => mib.toFixed(1)).join(", ")}.`,
+  );
 }
 
 export async function benchTui() {
   const cwd = mkdtempSync(join(tmpdir(), "predexec-bench-"));
   // A certificate bundle would add its loading time to both sides, and flatter the ratio.
-  const env = { ...process.env, LC_ALL: "C.UTF-8", TERM: "tmux-256color", PREDEXEC_STATE_DIR: join(cwd, "state"), NODE_EXTRA_CA_CERTS: undefined };
+  const env = {
+    ...process.env,
+    LC_ALL: "C.UTF-8",
+    TERM: "tmux-256color",
+    PREDEXEC_STATE_DIR: join(cwd, "state"),
+    NODE_EXTRA_CA_CERTS: undefined,
+  };
   const open = [];
   try {
     prepare(cwd);

@@ -33,7 +33,11 @@ describe("editing a plan", () => {
     const structural = ["nodes", "params", "commands", "edges"];
     const schemas = { plan: planSchema, node: nodeSchema, edge: edgeSchema, param: paramSchema };
     for (const [kind, schema] of Object.entries(schemas)) {
-      expect(keys({ kind }).sort()).toEqual(Object.keys(schema.shape).filter((key) => !structural.includes(key)).sort());
+      expect(keys({ kind }).sort()).toEqual(
+        Object.keys(schema.shape)
+          .filter((key) => !structural.includes(key))
+          .sort(),
+      );
     }
   });
 
@@ -61,7 +65,11 @@ describe("editing a plan", () => {
   test("nodes duplicate, and operations and edges reorder", async () => {
     const { type, plan } = await open();
     await type("\tJjJ");
-    expect(plan().nodes[0]).toEqual({ id: "a", commands: PLAN.nodes[0].commands.toReversed(), edges: PLAN.nodes[0].edges.toReversed() });
+    expect(plan().nodes[0]).toEqual({
+      id: "a",
+      commands: PLAN.nodes[0].commands.toReversed(),
+      edges: PLAN.nodes[0].edges.toReversed(),
+    });
     await type("hgjD");
     expect(plan().nodes.map(({ id }) => id)).toEqual(["a", "a-2", "b"]);
   });
@@ -121,7 +129,10 @@ describe("saving", () => {
     symlinkSync("real.json", join(root, "plan.json"));
     await (await drive(root, "plan.json")).type("e -a\rs");
     expect(readFileSync(join(root, "real.json"))).toEqual(encode(TEXT.replace("ls", "ls -a")));
-    expect([statSync(join(root, "real.json")).mode & 0o777, lstatSync(join(root, "plan.json")).isSymbolicLink()]).toEqual([0o640, true]);
+    expect([
+      statSync(join(root, "real.json")).mode & 0o777,
+      lstatSync(join(root, "plan.json")).isSymbolicLink(),
+    ]).toEqual([0o640, true]);
   });
 
   test("a failed save names the cause and keeps the edits", async () => {
@@ -150,14 +161,21 @@ describe("saving", () => {
 
 describe("suggestions", () => {
   const resultOf = (stdout) => ({ exit: 0, stdout, stderr: "", ms: 0 });
-  const at = (stdout, needle) => conditionsFor({ result: resultOf(stdout), stream: "stdout", offset: stdout.indexOf(needle) });
+  const at = (stdout, needle) =>
+    conditionsFor({ result: resultOf(stdout), stream: "stdout", offset: stdout.indexOf(needle) });
   const JSON_TEXT = JSON.stringify({ exports: { "./a.js": "x", b: [10, 20] } }, null, 2);
 
   test("for a JSON value, a search hit and a line with a number", () => {
-    expect(at(JSON_TEXT, '  "./a.js"').slice(0, 2)).toEqual(['json exports["./a.js"] exists as _a_js', 'json exports["./a.js"] == "x"']);
+    expect(at(JSON_TEXT, '  "./a.js"').slice(0, 2)).toEqual([
+      'json exports["./a.js"] exists as _a_js',
+      'json exports["./a.js"] == "x"',
+    ]);
     expect(at(JSON_TEXT, "  20")[1]).toBe("json exports.b[1] == 20");
     expect(at("src/a.ts:4:hit\n", "src")[0]).toBe("stdout =~ /^(?<file>[^:\\n]+):(?<line>\\d+):/m");
-    expect(at("ok\nTests: 3 failed (a)\n", "Tests").slice(0, 2)).toEqual(["stdout =~ /Tests: 3 failed \\(a\\)/", "number /Tests: (\\d+) failed/ == 3"]);
+    expect(at("ok\nTests: 3 failed (a)\n", "Tests").slice(0, 2)).toEqual([
+      "stdout =~ /Tests: 3 failed \\(a\\)/",
+      "number /Tests: (\\d+) failed/ == 3",
+    ]);
   });
 
   test("JSON paths continue from the real output", () => {
@@ -172,7 +190,10 @@ describe("suggestions", () => {
 
   test("Tab completes paths, then cycles through what is left", async () => {
     const plan = { nodes: [{ id: "a", commands: ["cat data.json"], edges: [{ when: "always", to: "a" }] }] };
-    const { type, ui } = await drive({ "plan.json": plan, "data.json": { scripts: { test: 1, tidy: 2 } } }, "plan.json");
+    const { type, ui } = await drive(
+      { "plan.json": plan, "data.json": { scripts: { test: 1, tidy: 2 } } },
+      "plan.json",
+    );
     const typed = () => textOf(ui.getState().dialog.field);
     await type("nje\x15j\t\t.\t");
     expect(typed()).toBe("json scripts.t");

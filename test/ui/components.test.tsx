@@ -32,7 +32,13 @@ describe("the workbench", () => {
   test("shows every edge's verdict and what it saw, those after the winner too", async () => {
     const { type, sees } = await show("plan.json");
     await type("n");
-    await sees(/✓ json scripts.test.*taken/, 'saw "vitest run"', /✗ file exists Makefile.*would be false/, "Makefile does not exist", /✓ always.*would be true/);
+    await sees(
+      /✓ json scripts.test.*taken/,
+      'saw "vitest run"',
+      /✗ file exists Makefile.*would be false/,
+      "Makefile does not exist",
+      /✓ always.*would be true/,
+    );
   });
 
   test("false, a missing path and a broken condition look different", async () => {
@@ -50,7 +56,9 @@ describe("the workbench", () => {
       { when: "always", to: "loop" },
       { when: "exit == 1", to: "loop" },
     ];
-    const { type, sees } = await show("plan.json", { files: { "plan.json": { nodes: [{ id: "loop", commands: [], edges }] } } });
+    const { type, sees } = await show("plan.json", {
+      files: { "plan.json": { nodes: [{ id: "loop", commands: [], edges }] } },
+    });
     await sees(/always\s+↑ loop/, /exit == 1.*! lint/, "is shadowed");
     await type("h");
     await sees("loop +2");
@@ -75,7 +83,20 @@ describe("the workbench", () => {
     [24, 8],
   ])("every screen and dialog fits %i×%i", async (width, height) => {
     const { type, screen, ui } = await show("plan.json", { size: { width, height } });
-    for (const keys of ["c", "?", "?a", "e", "\x03o", "\x03/te", "\rz", "\t", "\t]]]", "rc=", "\r", "\x1b\x1b\x1b\x1b\x1b"]) {
+    for (const keys of [
+      "c",
+      "?",
+      "?a",
+      "e",
+      "\x03o",
+      "\x03/te",
+      "\rz",
+      "\t",
+      "\t]]]",
+      "rc=",
+      "\r",
+      "\x1b\x1b\x1b\x1b\x1b",
+    ]) {
       await type(keys);
       const rows = screen().split("\n");
       expect(rows.length, screen()).toBe(height);

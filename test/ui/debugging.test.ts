@@ -59,7 +59,9 @@ describe("a live walk", () => {
     const judge = async ({ line }) => (line === "echo done" ? "the deny rule for echo" : undefined);
     const hosts = { rulesFor: () => "a-host", loadRules: async () => ({ judge }) };
     const { type, bench } = await drive(FILES, "plan.json", { hosts });
-    await expect.poll(() => [...bench().forecasts.values()].map(({ refusal }) => refusal?.stop), { timeout: 20_000 }).toEqual([undefined, "policyStop", "mutationStop"]);
+    await expect
+      .poll(() => [...bench().forecasts.values()].map(({ refusal }) => refusal?.stop), { timeout: 20_000 })
+      .toEqual([undefined, "policyStop", "mutationStop"]);
     await type("c");
     expect(bench().walked.trace.stop).toMatchObject({ reason: "policyStop", node: "third" });
   });
@@ -120,7 +122,8 @@ describe("a replay", () => {
   });
 
   test("a killed run opens up to its last whole event", async () => {
-    const cut = (text) => text.slice(0, text.indexOf('"third"', text.indexOf('"arrive"')) - 20).replace(/"pid":\d+,/, "");
+    const cut = (text) =>
+      text.slice(0, text.indexOf('"third"', text.indexOf('"arrive"')) - 20).replace(/"pid":\d+,/, "");
     const { root, state } = await recorded(cut);
     const { type, bench } = await drive(root, "last", { state });
     await type("c");

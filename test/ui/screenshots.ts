@@ -1,4 +1,5 @@
 // Takes pictures of the built program in tmux. Run it with `node src/build/bootstrap.mjs --run test/ui/screenshots.ts`.
+// It needs tmux, rsvg-convert and the font DejaVu Sans Mono.
 // With no argument it writes the README's picture. With a folder it writes every screen there, in each size and theme.
 import { execFileSync, spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
@@ -43,12 +44,12 @@ const TOURS = [
       ["", "REPLAY"],
       ["x", "▐└", "stop"],
       ["e\x17function/m", "edge is taken", "condition"],
-      ["\r", "it now goes", "diverged"],
+      ["\r", "\\(edited", "diverged"],
       ["f", "done: leaf", "fork"],
       ["=", "Compare", "compare"],
     ],
   },
-  { args: ["tui", "broken.json"], steps: [["", "errors", "errors"]] },
+  { args: ["tui", "broken.json"], steps: [["", "errors.*sandbox", "errors"]] },
   { args: [], steps: [["a", "is empty", "empty"]] },
 ];
 
@@ -96,6 +97,10 @@ async function tour({ args, steps }, size, save) {
   }
 }
 
+function writePng(file, svg) {
+  execFileSync("rsvg-convert", ["--zoom", "1.5", "--output", file], { input: svg });
+}
+
 const [folder] = process.argv.slice(2);
 mkdirSync(folder ?? "docs/images", { recursive: true });
 if (folder) {
@@ -103,7 +108,7 @@ if (folder) {
     for (const each of TOURS) {
       await tour(each, size, (name, screen) => {
         for (const [theme, palette] of Object.entries(PALETTES)) {
-          writeFileSync(join(folder, `${name}-${size.columns}-${theme}.svg`), screenSvg(screen, { ...size, palette }));
+          writePng(join(folder, `${name}-${size.columns}-${theme}.png`), screenSvg(screen, { ...size, palette }));
         }
       });
     }
@@ -111,6 +116,6 @@ if (folder) {
 } else {
   const size = { columns: 112, rows: 28 };
   await tour(README_TOUR, size, (name, screen) =>
-    writeFileSync(`docs/images/${name}.svg`, screenSvg(screen, { ...size, palette: PALETTES.dark })),
+    writePng(`docs/images/${name}.png`, screenSvg(screen, { ...size, palette: PALETTES.dark })),
   );
 }

@@ -24,13 +24,20 @@ describe.skipIf(lacks("tmux"))("the terminal", () => {
     [["tui", "last"], "none has been recorded"],
     [["tui", "show-definition", "--arg", "nmae=x"], 'no parameter "nmae"'],
   ])("%j is refused before the screen is taken", async (args, message) => {
-    const ui = openForTest([process.execPath, PREDEXEC, ...args], { cwd: makeFolder(), env: freshState(), columns: 400 });
+    const ui = openForTest([process.execPath, PREDEXEC, ...args], {
+      cwd: makeFolder(),
+      env: freshState(),
+      columns: 400,
+    });
     await ui.sees(message, "[exit 2]");
   });
 
   test("output streams, and Ctrl-C cancels the command and not the app", async () => {
     const cwd = makeFolder({ "plan.json": planOf("echo {{word}}; tail -f plan.json | grep -c x") });
-    const ui = await openUi(["tui", "plan.json", "--arg", "word=streamed"], { cwd, env: { ...freshState(), CI: "true" } });
+    const ui = await openUi(["tui", "plan.json", "--arg", "word=streamed"], {
+      cwd,
+      env: { ...freshState(), CI: "true" },
+    });
     ui.type("n");
     await ui.sees('running "only"', "1 streamed", "Ctrl-C cancel");
     ui.press("C-c");
@@ -69,7 +76,9 @@ describe.skipIf(lacks("tmux"))("the terminal", () => {
     await ui.sees(/^╭─ Home ─{51}╮$/m);
     ui.type("q");
     await ui.sees("[exit 0]");
-    const written = await until(() => [readFileSync(join(cwd, "written"), "utf8")].find((text) => text.includes("[exit 0]")));
+    const written = await until(() =>
+      [readFileSync(join(cwd, "written"), "utf8")].find((text) => text.includes("[exit 0]")),
+    );
     expect(written).not.toContain("\x1b[3J");
   });
 });

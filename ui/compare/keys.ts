@@ -1,9 +1,9 @@
-import { rowsIn } from "./rows.ts";
 import { type Motion, move } from "../input/list-window.ts";
 import type { KeyGroup } from "../keys/binding.ts";
 import type { Ui } from "../store/state.ts";
 import { closeScreen, isShowing, notify, update } from "../store/store.ts";
 import { isRoomy } from "../text/frame.ts";
+import { rowsIn } from "./rows.ts";
 import { compareIn } from "./state.ts";
 
 const PAN_CELLS = 16;
@@ -15,7 +15,10 @@ export function moveInCompare(ui: Ui, motion: Motion): void {
 
 function goToDifference(ui: Ui, direction: 1 | -1): void {
   const { position, differences, showing } = rowsIn(ui.getState());
-  const index = direction > 0 ? differences.find((row) => row > position.index) : differences.findLast((row) => row < position.index);
+  const index =
+    direction > 0
+      ? differences.find((row) => row > position.index)
+      : differences.findLast((row) => row < position.index);
   if (index === undefined) notify(ui, `There is no ${direction > 0 ? "later" : "earlier"} difference.`, "warn");
   else update(ui, "compare", { position: showing(index) });
 }

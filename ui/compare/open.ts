@@ -9,24 +9,26 @@ import { benchOf } from "../workbench/state.ts";
 
 const MOST_OFFERED = 100;
 
-
 type Side = Walked & { readonly title: string };
 
 const sideOf = (run: Run): Side => ({ ...run, title: `Run ${run.id} (${run.host})` });
 
 async function openCompare(ui: Ui, before: Side, after: Side): Promise<void> {
   const pairs = (await import("./pairs.ts")).pairWalks(before, after);
-  
+
   const { divergence } = compareWalks(before, after);
-  const samePath = pairs.some(({ differs }) => differs) ? "Same path, with differences on the way." : "The two runs are the same.";
+  const samePath = pairs.some(({ differs }) => differs)
+    ? "Same path, with differences on the way."
+    : "The two runs are the same.";
   const summary = divergence
     ? `At step ${divergence.step + 1} the first ${divergence.before}, and the second ${divergence.after}.`
     : samePath;
-  
+
   openScreen(ui, "compare", {
     titles: [before.title, after.title],
     summary,
-    pairs, left: 0,
+    pairs,
+    left: 0,
     side: 1,
   });
 }

@@ -16,7 +16,10 @@ const layOut = memoLast((pairs: readonly Pair[], width: number, left: number) =>
       const line = sliceLine(side, left, Infinity);
       return differs ? wrap(truncate(line, (width - 4) * MOST_WRAPPED), width, [gap(4)]) : [line];
     });
-    const marked = (line: Line = [], row: number): Line => [differs && row === 0 && line.length > 0 ? span("≠ ", "warn") : gap(GUTTER), ...line];
+    const marked = (line: Line = [], row: number): Line => [
+      differs && row === 0 && line.length > 0 ? span("≠ ", "warn") : gap(GUTTER),
+      ...line,
+    ];
     return Array.from({ length: Math.max(before.length, after.length) }, (_, row) => ({
       sides: [marked(before[row], row), marked(after[row], row)],
       differs,
@@ -32,6 +35,13 @@ export function rowsIn(state: State) {
   const { width, height } = inside({ ...body, width: isRoomy(state.size) ? Math.floor(body.width / 2) : body.width });
   const { rows, differences } = layOut(pairs, width - GUTTER, left);
   /** With room above for the step that the row is in. */
-  const showing = (index: number): ListPosition => settle({ index, top: index - Math.floor(height / 3) }, rows.length, height);
-  return { rows, differences, height, showing, position: position ? settle(position, rows.length, height) : showing(differences[0] ?? 0) };
+  const showing = (index: number): ListPosition =>
+    settle({ index, top: index - Math.floor(height / 3) }, rows.length, height);
+  return {
+    rows,
+    differences,
+    height,
+    showing,
+    position: position ? settle(position, rows.length, height) : showing(differences[0] ?? 0),
+  };
 }

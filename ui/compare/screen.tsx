@@ -2,10 +2,10 @@ import { counted } from "../../engine/text/plain-text.ts";
 import { Pane } from "../components/pane.tsx";
 import { ScreenFrame } from "../components/screen-frame.tsx";
 import { bodySize } from "../dialogs/prompt-view.ts";
-import { rowsIn } from "./rows.ts";
 import type { State } from "../store/state.ts";
 import { isRoomy, type PaneContent } from "../text/frame.ts";
 import { span } from "../text/line.ts";
+import { rowsIn } from "./rows.ts";
 import { compareIn } from "./state.ts";
 
 function sidePane(state: State, side: 0 | 1): PaneContent {
@@ -33,12 +33,7 @@ export function CompareScreen({ state }: { readonly state: State }) {
   return (
     <ScreenFrame state={state} title={[span("Compare", "strong")]} aside={total} status={[span(compare.summary)]}>
       {panes.map(({ side, rect }) => (
-        <Pane
-          key={side}
-          rect={rect}
-          content={sidePane(state, side)}
-          focused={side === compare.side && !state.dialog}
-        />
+        <Pane key={side} rect={rect} content={sidePane(state, side)} focused={side === compare.side && !state.dialog} />
       ))}
     </ScreenFrame>
   );

@@ -87,7 +87,7 @@ export function viewText(
   const column = position.left > 0 ? `col ${position.left + 1} · ` : "";
   return {
     lines,
-    selected: (row) => top + row === index ,
+    selected: (row) => top + row === index,
     scroll: { top, length: document.length },
     footer:
       document.length > size.height || column ? [span(`${column}${index + 1} of ${document.length}`, "faint")] : [],

@@ -1,7 +1,7 @@
 import type { Plan } from "../../engine/plan/plan.ts";
-import { memoBy } from "../store/memo.ts";
 import { bodySize } from "../dialogs/prompt-view.ts";
 import { clamp } from "../input/list-window.ts";
+import { memoBy } from "../store/memo.ts";
 import type { State } from "../store/state.ts";
 import { isRoomy, type Rect } from "../text/frame.ts";
 import { benchIn, type PaneName } from "./state.ts";

@@ -1,9 +1,9 @@
 import { randomUUID } from "node:crypto";
 import { basename, resolve } from "node:path";
 import { InputError } from "../../engine/errors.ts";
+import { bindArguments } from "../../engine/plan/arguments.ts";
 import type { Values } from "../../engine/plan/plan.ts";
 import { valueText } from "../../engine/plan/plan.ts";
-import { bindArguments } from "../../engine/plan/arguments.ts";
 import { readPlan } from "../../engine/plan/read-plan.ts";
 import { findSavedPlan } from "../../engine/plan/saved-plans.ts";
 import { writtenPlan } from "../../engine/plan/write-plan.ts";
@@ -99,7 +99,8 @@ export function openPlanFile(ui: Ui, path: string, args: Values = {}): void {
   const calledWith = call.use ? Object.entries(call.args).map(([name, value]) => [name, valueText(value)]) : [];
   const text = call.use ? readPlanText(file) : given;
   refuseUnknownArguments(text, args);
-  const signal = openWorkbench(ui, { name: basename(file),
+  const signal = openWorkbench(ui, {
+    name: basename(file),
     file,
     text,
     args: { ...Object.fromEntries(calledWith), ...args },

@@ -53,7 +53,10 @@ describe.skipIf(lacks("tmux"))("debugging an agent", () => {
     await ui.sees("Saved fixed.json");
 
     expect(recording()).toBe(recorded);
-    expect(predexec(["replay", "last", "--json"], { cwd, env }).json()).toMatchObject({ diverged: false, stoppedReason: "leaf" });
+    expect(predexec(["replay", "last", "--json"], { cwd, env }).json()).toMatchObject({
+      diverged: false,
+      stoppedReason: "leaf",
+    });
     writeFileSync(join(cwd, "signal.log"), "go\n");
     expect(predexec(["run", "fixed.json", "--json"], { cwd }).json().pathTaken).toEqual(["wait", "search", "show"]);
   });

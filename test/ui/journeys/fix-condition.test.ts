@@ -22,7 +22,10 @@ const planWith = (when) => ({
 
 describe.skipIf(lacks("tmux"))("fixing a condition live", () => {
   test("verdict, highlight, values and branch follow each key, and nothing runs again", async () => {
-    const cwd = makeRepo({ "test.log": "12 passed\n3 failed\n", "plan.json": planWith("stdout =~ /(?<n>\\d+) failz/") });
+    const cwd = makeRepo({
+      "test.log": "12 passed\n3 failed\n",
+      "plan.json": planWith("stdout =~ /(?<n>\\d+) failz/"),
+    });
     const ui = await openUi(["tui", "plan.json"], { cwd });
     ui.type("n");
     await ui.sees('paused before "green"');

@@ -19,7 +19,12 @@ function setUp(text = COMMENTED) {
   const cwd = makeFolder({ "plan.json": text });
   const env = freshState();
   const file = join(cwd, "plan.json");
-  return { env, file, open: (args = ["tui", "plan.json"]) => openUi(args, { cwd, env }), read: () => readFileSync(file, "utf8") };
+  return {
+    env,
+    file,
+    open: (args = ["tui", "plan.json"]) => openUi(args, { cwd, env }),
+    read: () => readFileSync(file, "utf8"),
+  };
 }
 
 describe.skipIf(lacks("tmux"))("losing nothing", () => {

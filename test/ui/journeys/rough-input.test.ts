@@ -29,7 +29,11 @@ const chain = (...commands) => ({
 
 describe.skipIf(lacks("tmux"))("rough input", () => {
   test("the screen is right after each resize", async () => {
-    const ui = await openUi(["tui", "plan.json"], { cwd: makeFolder({ ...PROJECT, "plan.json": TESTS_PLAN }), columns: 200, rows: 50 });
+    const ui = await openUi(["tui", "plan.json"], {
+      cwd: makeFolder({ ...PROJECT, "plan.json": TESTS_PLAN }),
+      columns: 200,
+      rows: 50,
+    });
     ui.type("n");
     await ui.sees("step 1", "stops: script");
     const large = ui.screen();
@@ -58,7 +62,9 @@ describe.skipIf(lacks("tmux"))("rough input", () => {
     ui.type("\rns");
     await ui.sees("1 漢字🍎", "3 three", "Saved");
     await fills(ui, 120, 32);
-    expect(JSON.parse(readFileSync(join(cwd, "plan.json"), "utf8")).nodes[0].commands).toEqual(["echo 漢字🍎\necho two\necho three"]);
+    expect(JSON.parse(readFileSync(join(cwd, "plan.json"), "utf8")).nodes[0].commands).toEqual([
+      "echo 漢字🍎\necho two\necho three",
+    ]);
   });
 
   test("escape codes, binary, a 1 MB line and 8 MiB in all are shown as text", async () => {

@@ -6,7 +6,7 @@ import { openArgument } from "../../../ui/open-argument.ts";
 import { createUi, endAllWork } from "../../../ui/store/store.ts";
 import { makeFolder } from "../../support/folders.ts";
 
-const NO_HOSTS = { rulesFor: () => undefined, loadRules: async () => undefined, findTranscripts: async () => [] };
+const NO_HOSTS = { rulesFor: () => undefined, loadRules: async () => undefined };
 
 export const eventually = (check) => vi.waitFor(check, { timeout: 20_000, interval: 10 });
 

@@ -131,7 +131,11 @@ export async function editOptions(ui: Ui, part: Part): Promise<void> {
     const fields = fieldsOf(bench.document.outline, part).filter(({ kind }) => kind !== "condition");
     const values = fields.map((field) => valueLine(bench.document, part, field));
     const column = Math.min(WIDEST_VALUE, Math.max(...values.map(lineWidth)));
-    const choices = fields.map(({ key, about }, value) => ({ label: key, detail: [...fit(values[value] ?? [], column), gap(2), span(about, "faint")], value }));
+    const choices = fields.map(({ key, about }, value) => ({
+      label: key,
+      detail: [...fit(values[value] ?? [], column), gap(2), span(about, "faint")],
+      value,
+    }));
     index = await choose(ui, { title: partName(bench.document, part), choices, index });
     const field = fields[index ?? -1];
     if (field) await editField(ui, part, field);

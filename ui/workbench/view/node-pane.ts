@@ -111,7 +111,7 @@ function operationBlock(context: Context, node: PlanNode, part: OperationPart): 
     details: [
       filled.length > 0 ? [span("= ", "faint"), ...filled] : [],
       refusal ? [span(`Stops here: ${refusalText(refusal, clearance.effect)}`, "bad")] : [],
-...(refusal?.findings ?? []).map((finding) => [span(`! ${finding}`, "warn")]),
+      ...(refusal?.findings ?? []).map((finding) => [span(`! ${finding}`, "warn")]),
     ],
   });
 }
@@ -155,7 +155,9 @@ function nodeBlocks(context: Context, node: PlanNode, index: number): Block[] {
     { head: [[]] },
     ...node.edges.map((_, at) => edgeBlock(context, node, { kind: "edge", node: index, index: at })),
     ...(node.edges.length === 0 ? [note("No edges, so the walk ends here.")] : []),
-    ...(stop?.node === node.id && !isExplained ? [`■ ${stop.reason}: ${stop.why}.`, ...(stop.findings ?? [])].map((text) => note(text, "bad")) : []),
+    ...(stop?.node === node.id && !isExplained
+      ? [`■ ${stop.reason}: ${stop.why}.`, ...(stop.findings ?? [])].map((text) => note(text, "bad"))
+      : []),
   ];
 }
 

@@ -83,5 +83,7 @@ export function conditionFeedback(bench: Bench, part: EdgePart, text: string): L
   const { glyph, word, tone } = lookOf(verdict);
   return [
     [span(`${glyph} ${word}`, tone), gap(2), span(verdict.saw)],
-    branchLine(bench, part), bindingLine(verdict)].filter((line) => line.length > 0);
+    branchLine(bench, part),
+    bindingLine(verdict),
+  ].filter((line) => line.length > 0);
 }
