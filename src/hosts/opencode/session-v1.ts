@@ -2,7 +2,9 @@ import type { CallV1, InputV1 } from "./api-v1.ts";
 import type { Answer, Session } from "./session.ts";
 
 const REFUSALS = ["PermissionDeniedError", "PermissionRejectedError", "PermissionCorrectedError"];
-const TOAST_MS = 30_000;
+
+/** A notice cannot be closed, only replaced by the next. */
+const NOTICE_MS = { whileAsking: 600_000, afterwards: 1500 };
 
 function refusalIn(error: unknown): Answer {
   const { _tag, feedback } = Object(error);
@@ -33,16 +35,16 @@ export function sessionV1({ client }: InputV1, call: CallV1): Session {
     },
 
     async ask({ permission, patterns }, expectsPrompt) {
-      if (expectsPrompt) {
-        // The terminal's prompt takes its text from the tool's arguments, and finds none that it knows in a plan.
-        const title = `predexec asks for ${permission}`;
-        await client.tui.showToast({
-          body: { title, message: patterns.join("\n"), variant: "info", duration: TOAST_MS },
-        });
-      }
-      return call
-        .ask({ permission, patterns, always: patterns, metadata: {} })
-        .then(() => ({ kind: "allowed" }), refusalIn);
+      const notify = async (title: string, duration: number) => {
+        const body = { title, message: patterns.join("\n"), variant: "info", duration };
+        if (expectsPrompt) await client.tui.showToast({ body });
+      };
+      // The terminal's prompt takes its text from the tool's arguments, and finds none that it knows in a plan.
+      await notify(`predexec asks for ${permission}`, NOTICE_MS.whileAsking);
+      const asked = call.ask({ permission, patterns, always: patterns, metadata: {} });
+      const answer = await asked.then((): Answer => ({ kind: "allowed" }), refusalIn);
+      await notify(`predexec was ${answer.kind} ${permission}`, NOTICE_MS.afterwards);
+      return answer;
     },
   };
 }

@@ -68,7 +68,7 @@ export function addJudgeCommand(pi: Pi): void {
     description: "Open the menu of the predexec gate's judge",
     handler: (context) => carryOut([], context),
   });
-  pi.registerShortcut("ctrl+alt+t", {
+  pi.registerShortcut("ctrl+alt+o", {
     description: "Switch the predexec gate's judge on or off",
     handler: (context) => carryOut([run(["status"], context).requested.enabled ? "off" : "on"], context),
   });
