@@ -4,7 +4,7 @@ import { spellingOf } from "../shell/words.ts";
 import { ancestorsOf, type Step } from "./commands/step.ts";
 import { RAW_HOST } from "./context.ts";
 import { decide } from "./decide.ts";
-import { formatResults, objections, oneLine } from "./report.ts";
+import { formatResults, objections, reportLine } from "./report.ts";
 import type { Result } from "./rule.ts";
 import { maskSecrets } from "./secrets.ts";
 import { commandOf } from "./tool-call.ts";
@@ -67,13 +67,13 @@ export function formatExplanation({ cwd, mode, commands, results, blocked, rewri
       via.length > 0 && `via ${via.join(" > ")}`,
       folder !== cwd && `in ${folder ?? "an unknown folder"}`,
     ].filter(Boolean);
-    return oneLine(`  ${index + 1}. ${command}${notes.length > 0 ? `  (${notes.join(", ")})` : ""}`);
+    return reportLine(`  ${index + 1}. ${command}${notes.length > 0 ? `  (${notes.join(", ")})` : ""}`);
   });
   const verdicts = formatResults([...objections(results), ...results.filter(({ status }) => status === "pass")]);
   const outcome = blocked
     ? "Denied."
     : rewritten
-      ? `Not denied, and rewritten to: ${oneLine(rewritten)}`
+      ? `Not denied, and rewritten to: ${reportLine(rewritten)}`
       : "Not denied.";
   return ["Commands:", ...rows, "", verdicts, "", outcome].join("\n");
 }

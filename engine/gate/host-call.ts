@@ -3,7 +3,7 @@ import { readCalls } from "./apply-rules.ts";
 import { type GateSetup, openGate } from "./context.ts";
 import { type Decision, decide } from "./decide.ts";
 import { holdsLeases, releaseLease } from "./leases.ts";
-import { formatResults, objections, oneLine } from "./report.ts";
+import { formatResults, objections, reportLine } from "./report.ts";
 import type { Result } from "./rule.ts";
 import { claimsOf } from "./rules/parallel.ts";
 import { onlyLogs } from "./settings/schema.ts";
@@ -78,7 +78,7 @@ export function beforeUnreadableCall(problem: string, setup: GateSetup): HostVer
   const { settings } = openGate(setup);
   if (settings.profile !== "strict" || settings.mode !== "enforce") return { results: [] };
   const results: Result[] = [
-    { status: "fail", rule: "strict-profile", message: `DENY_INVALID_INPUT: ${oneLine(problem)}` },
+    { status: "fail", rule: "strict-profile", message: `DENY_INVALID_INPUT: ${reportLine(problem)}` },
   ];
   return { results, denial: `predexec gate denied this call.\n${formatResults(results)}` };
 }

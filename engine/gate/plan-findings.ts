@@ -1,6 +1,6 @@
 import type { Op } from "../walk/world.ts";
 import { decide } from "./decide.ts";
-import { objections, oneLine } from "./report.ts";
+import { objections, reportLine } from "./report.ts";
 import type { ToolCall } from "./tool-call.ts";
 
 const MAX_FINDINGS = 4;
@@ -23,6 +23,6 @@ export async function findingsOn(op: Op, cwd: string, env: NodeJS.ProcessEnv = p
     .filter(({ rule }) => rule !== "strict-profile" && rule !== "shell-unparsed")
     .slice(0, MAX_FINDINGS)
     .map(({ rule, message, suggestion, nextCommand }) =>
-      oneLine([`${rule}: ${message}`, suggestion, nextCommand && `Next: ${nextCommand}`].filter(Boolean).join(" ")),
+      reportLine([`${rule}: ${message}`, suggestion, nextCommand && `Next: ${nextCommand}`].filter(Boolean).join(" ")),
     );
 }

@@ -1,19 +1,18 @@
+import { oneLine } from "../text/plain-text.ts";
 import type { Result } from "./rule.ts";
 
+const MAX_LINE = 2000;
+
 /** File and branch names may hold anything. In a report they stay text on one line. */
-export function oneLine(text: string): string {
-  return text.replace(/\p{Cc}/gu, (character) =>
-    JSON.stringify(character)
-      .slice(1, -1)
-      .replace(/\p{Cc}/u, "?"),
-  );
+export function reportLine(text: string): string {
+  return oneLine(text, MAX_LINE);
 }
 
 /** `[FAIL] rule: message`, with the advice on the next line. */
 export function formatResult({ status, rule, message, suggestion, nextCommand }: Result): string {
   const advice = [suggestion, nextCommand && `Next: ${nextCommand}`].filter(Boolean).join(" ");
-  const adviceLines = advice ? advice.split("\n").map((line) => `  ${oneLine(line)}`) : [];
-  return [`[${status.toUpperCase()}] ${rule}: ${oneLine(message)}`, ...adviceLines].join("\n");
+  const adviceLines = advice ? advice.split("\n").map((line) => `  ${reportLine(line)}`) : [];
+  return [`[${status.toUpperCase()}] ${rule}: ${reportLine(message)}`, ...adviceLines].join("\n");
 }
 
 /** Failures, then warnings. */

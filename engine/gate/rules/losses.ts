@@ -59,34 +59,34 @@ async function lossOfPaths(
   return loss && !pathspecs ? { ...loss, loses: undefined, risks: loss.loses } : loss;
 }
 
-async function lossOfCheckout(command: GitCommand, moment: Moment): Promise<Loss | undefined> {
-  if (hasOption(command, "-p", "--patch", "--ours", "--theirs")) return undefined;
+/** With these, the user picks each piece, or settles a conflict. */
+const SELECTIVE = ["-p", "--patch", "--ours", "--theirs"];
+
+/** How many operands of `git checkout` name a branch or a commit. The rest are paths. */
+async function revisionCount(command: GitCommand, moment: Moment): Promise<number> {
   const [first] = command.operands;
-  const startsWithRevision = async () =>
-    first !== undefined &&
-    (first.pieces?.some(({ kind }) => kind === "data") || (await isRevision(spellingOf(first), moment)));
-  const creates = hasOption(command, "-b", "-B", "--orphan");
-  const revisions = command.separator ?? (creates || (await startsWithRevision()) ? 1 : 0);
+  if (command.separator !== undefined || !first) return command.separator ?? 0;
+  if (hasOption(command, "-b", "-B", "--orphan") || !pathspecsOf([first])) return 1;
+  if (first.value === undefined) return 0;
+  // A name that is no file is a branch, even one that is yet to be fetched.
+  const isPath = /[*?]|^:/.test(first.value) || statOf(join(moment.place.cwd, first.value)) !== undefined;
+  return !isPath || (await isRevision(first.value, moment)) ? 1 : 0;
+}
+
+async function lossOfCheckout(command: GitCommand, moment: Moment): Promise<Loss | undefined> {
+  if (hasOption(command, ...SELECTIVE)) return undefined;
+  const revisions = await revisionCount(command, moment);
   const words = command.operands.slice(revisions);
-  const loss = words.length > 0 ? await lossOfPaths(command, { words, fromIndex: revisions === 0 }, moment) : undefined;
-  // A lone name that is no file is a branch, even one that is yet to be fetched.
-  const namesFile =
-    revisions > 0 ||
-    command.separator !== undefined ||
-    statOf(join(moment.place.cwd, first?.value ?? "")) !== undefined;
-  if (loss?.loses || (words.length > 0 && namesFile)) return loss;
+  if (words.length > 0) return lossOfPaths(command, { words, fromIndex: revisions === 0 }, moment);
   return hasOption(command, "-f", "--force") ? lossOfAllChanges("git checkout --force", moment) : undefined;
 }
 
 async function lossOfRestore(command: GitCommand, moment: Moment): Promise<Loss | undefined> {
+  const words = command.operands;
   const isStaged = hasOption(command, "-S", "--staged");
-  if (
-    (isStaged && !hasOption(command, "-W", "--worktree")) ||
-    hasOption(command, "-p", "--patch", "--ours", "--theirs")
-  )
-    return undefined;
-  const fromIndex = !isStaged && !hasOption(command, "-s", "--source");
-  return command.operands.length > 0 ? lossOfPaths(command, { words: command.operands, fromIndex }, moment) : undefined;
+  const touchesFiles = !isStaged || hasOption(command, "-W", "--worktree");
+  if (!touchesFiles || words.length === 0 || hasOption(command, ...SELECTIVE)) return undefined;
+  return lossOfPaths(command, { words, fromIndex: !isStaged && !hasOption(command, "-s", "--source") }, moment);
 }
 
 async function lossOfClean(command: GitCommand, moment: Moment, project: string): Promise<Loss | undefined> {

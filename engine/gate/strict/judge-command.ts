@@ -1,6 +1,6 @@
 import { InputError } from "../../errors.ts";
 import { openGate, RAW_HOST } from "../context.ts";
-import { oneLine } from "../report.ts";
+import { reportLine } from "../report.ts";
 import type { JudgeModel } from "../settings/schema.ts";
 import {
   type JudgeStatus,
@@ -21,7 +21,7 @@ export type JudgeCommandOptions = {
 const USAGE = "Use one of: status, on, off, model PROVIDER ID, thinking LEVEL, reset.";
 
 function nameOf(model: JudgeModel | undefined): string {
-  return model ? oneLine(`${model.provider}/${model.id}`) : "none";
+  return model ? reportLine(`${model.provider}/${model.id}`) : "none";
 }
 
 /** Why the host could not ask `model` at this level. */
@@ -82,6 +82,6 @@ export function formatJudgeStatus({ requested, effective, reasons }: JudgeStatus
   return [
     `Requested: ${requested.enabled ? "on" : "off"}, model ${nameOf(requested.model)}, thinking ${requested.thinking}`,
     effective ? `Effective: on, with a deadline of ${effective.timeoutMs} ms` : "Effective: off",
-    ...reasons.map((reason) => `  because ${oneLine(reason)}`),
+    ...reasons.map((reason) => `  because ${reportLine(reason)}`),
   ].join("\n");
 }

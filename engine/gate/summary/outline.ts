@@ -1,3 +1,5 @@
+import { clip, plainText } from "../../text/plain-text.ts";
+
 const EDGE_LINES = 10;
 const MAX_HEADINGS = 60;
 const MAX_REPEATS = 10;
@@ -11,13 +13,7 @@ const UNDERLINE = /^(={3,}|-{3,}|~{3,})\s*$/;
 type Line = { readonly number: number; readonly text: string };
 
 function row({ number, text }: Line, note = ""): string {
-  const characters = [
-    ...text
-      .slice(0, 2 * LINE_WIDTH + 2)
-      .replace(/\x1b\[[\d;]*m/g, "")
-      .replace(/\p{Cc}/gu, " "),
-  ];
-  const shown = characters.slice(0, LINE_WIDTH).join("") + (characters.length > LINE_WIDTH ? "…" : "");
+  const shown = clip(plainText(text).replace(/\s/g, " "), LINE_WIDTH);
   return `${String(number).padStart(7)}  ${note}${shown}`.trimEnd();
 }
 

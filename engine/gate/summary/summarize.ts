@@ -1,5 +1,6 @@
 import { causeOf } from "../../errors.ts";
 import { readPieces } from "../../exec/files/text-file.ts";
+import { plainText } from "../../text/plain-text.ts";
 import type { Location } from "../places.ts";
 import { isSensitiveFile, maskSecrets } from "../secrets.ts";
 import type { Provider, Settings } from "../settings/schema.ts";
@@ -63,7 +64,7 @@ function maySend(file: Location): boolean {
 
 async function ask(provider: Provider, task: typeof SUMMARY, text: string, env: NodeJS.ProcessEnv): Promise<string> {
   const answer = await askProvider(provider, { ...task, text: fitted(maskSecrets(text)) }, env);
-  return maskSecrets(answer).replace(/[^\P{Cc}\n\t]/gu, "");
+  return maskSecrets(plainText(answer));
 }
 
 export type Summary = { readonly form: "unchanged" | "outline" | "summary"; readonly text: string };

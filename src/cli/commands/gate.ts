@@ -3,7 +3,7 @@ import { SUBCOMMANDS } from "../../gate/commands/list.ts";
 
 export function define(command: Command): void {
   command
-    .description("Check an agent's own tool calls before they run")
+    .description("check an agent's own tool calls before they run")
     .option("--host <host>", "act as this host's hook: read one event on stdin, and reply in its format")
     .allowExcessArguments()
     .action(async ({ host }: { host?: string }) => {

@@ -3,7 +3,7 @@ import { printError, printJson } from "../output.ts";
 
 export function define(command: Command): void {
   command
-    .description("Print a large file in short: an outline, or a summary by the provider in gate.json")
+    .description("print a large file in short: an outline, or a summary by the provider in gate.json")
     .argument("<file>", "a text file; one under the large-read threshold is printed unchanged")
     .option("--json", "print JSON")
     .action(async (path: string, flags: { json?: boolean }) => {

@@ -4,7 +4,7 @@ import { print, printJson } from "../../cli/output.ts";
 
 export function defineDoctor(command: Command): void {
   command
-    .description("Check the gate's hooks, settings and state files")
+    .description("check the gate's hooks, settings and state files")
     .addOption(jsonOption())
     .action(async (flags: { json?: boolean }) => {
       const { checkGateFiles, checkGateHooks } = await import("../checks.ts");

@@ -4,7 +4,7 @@ import { print, printJson } from "../../cli/output.ts";
 
 export function defineExplain(command: Command): void {
   command
-    .description("Show how a command is parsed and each rule's verdict, running nothing")
+    .description("show how a command is parsed and each rule's verdict, running nothing")
     .argument("<command>", "the command line, in quotes")
     .addOption(cwdOption())
     .addOption(jsonOption())

@@ -4,7 +4,7 @@ import { print, printJson } from "../../cli/output.ts";
 
 export function defineJudge(command: Command): void {
   command
-    .description("Show or change your preferences for the strict profile's model judge")
+    .description("show or change your preferences for the strict profile's model judge")
     .argument("[action...]", "status (default), on, off, model PROVIDER ID, thinking LEVEL or reset")
     .addOption(cwdOption())
     .addOption(jsonOption())
