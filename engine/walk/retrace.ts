@@ -18,8 +18,8 @@ export type RetraceOptions = WalkOptions & {
   readonly fileExists: World["fileExists"];
   /** Judges and runs the one step after the tape. Without it nothing runs. */
   readonly live?: World;
-  /** The trace so far, at each event of the live step. */
-  readonly onProgress?: (trace: Trace) => void;
+  /** The walk so far, at each event of the live step. */
+  readonly onProgress?: (soFar: Retraced) => void;
 };
 
 export type Retraced = { readonly trace: Trace; readonly events: readonly WalkEvent[] };
@@ -62,7 +62,7 @@ export async function retrace(plan: Plan, options: RetraceOptions): Promise<Retr
     if (isOffTape) return atArrival;
     events.push(event);
     trace = withEvent(trace, event);
-    if (liveNow()) onProgress?.(trace);
+    if (liveNow()) onProgress?.({ trace, events });
     if (event.type !== "arrive") continue;
     atArrival = { trace, events: [...events] };
     if (depth() >= taped.length && !liveNow()) return atArrival;

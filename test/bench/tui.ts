@@ -36,7 +36,7 @@ function prepare(cwd) {
 async function start(args, { cwd, env }) {
   const terminal = openTerminal(["sleep", "3600"], { cwd, columns: 120, rows: 40 });
   const tty = openSync(terminal.ask("#{pane_tty}"), constants.O_RDWR | constants.O_NOCTTY);
-  const node = ["--expose-gc", "--import", resolve("test/bench/tui-probe.mjs"), resolve("dist/predexec.js")];
+  const node = ["--expose-gc", "--import", resolve("test/bench/tui-probe.mjs"), resolve("dist/predexec.cjs")];
   const began = performance.now();
   const child = spawn(process.execPath, [...node, ...args], { cwd, env, stdio: [tty, tty, tty, "ipc"] });
   async function next(type) {

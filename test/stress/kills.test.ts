@@ -1,3 +1,5 @@
+import { readFileSync, watch } from "node:fs";
+import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { PREDEXEC, predexec, programEnv } from "../support/cli.ts";
 import { makeFolder } from "../support/folders.ts";
@@ -52,7 +54,7 @@ describe.skipIf(lacksProc()).each(["auto", "off"])("kill -9 with the sandbox %s"
     await server.client.close();
   });
 
-  test.skipIf(lacks("tmux")).skip("of the UI leaves no process, and its recording opens", async () => {
+  test.skipIf(lacks("tmux"))("of the UI leaves no process, and its recording opens", async () => {
     const env = freshEnv();
     const cwd = makeFolder({ "p.json": SLOW });
     const terminal = openTerminal([process.execPath, PREDEXEC, "tui", "p.json"], { cwd, env: programEnv(env) });
@@ -64,4 +66,27 @@ describe.skipIf(lacksProc()).each(["auto", "off"])("kill -9 with the sandbox %s"
       await terminal.close();
     }
   });
+});
+
+test.skipIf(lacks("tmux"))("kill -9 of the UI in mid-save leaves the plan wholly old or wholly new", async () => {
+  const old = `{ "nodes": [{ "id": "a", "commands": ["ls"] }] }\n${"// a comment that makes the write take a while\n".repeat(18_000)}`;
+  const cwd = makeFolder({ "p.json": old });
+  const env = programEnv({ PREDEXEC_STATE_DIR: makeFolder() });
+  const terminal = openTerminal([process.execPath, PREDEXEC, "tui", "p.json"], { cwd, env });
+  try {
+    await terminal.sees("q quit");
+    terminal.type("R2\r");
+    await terminal.sees("(edited)");
+    const pid = terminal.pid();
+    // The first change in the folder is the start of the save.
+    const watcher = watch(cwd, () => {
+      watcher.close();
+      process.kill(pid, "SIGKILL");
+    });
+    terminal.press("s");
+    await terminal.sees("[exit 137]");
+    expect([old, old.replace('"a"', '"a2"')]).toContain(readFileSync(join(cwd, "p.json"), "utf8"));
+  } finally {
+    await terminal.close();
+  }
 });

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { listRuns } from "../../engine/record/list-runs.ts";
 import { runFiles } from "../../engine/record/run-folder.ts";
 import { runInput } from "../../engine/run.ts";
 import { cursorOf, divergence, staleVisits } from "../../ui/workbench/debug/timeline.ts";
@@ -75,6 +76,19 @@ describe("a live walk", () => {
     expect([stale(), cursorOf(bench())]).toEqual([[], 3]);
     await type("Un");
     expect(outputs(bench())).toEqual(["old\n", "dlo\n", undefined]);
+  });
+
+  test("is recorded as it goes, and an edit starts a new run", async () => {
+    const { type } = await drive(FILES, "plan.json");
+    const runs = () =>
+      [...listRuns()].map(({ status, stoppedReason, pathTaken }) => [stoppedReason ?? status, ...pathTaken]);
+    await type("nn");
+    expect(runs()).toEqual([["running"]]);
+    await type("jje again\rn");
+    expect(runs()).toEqual([
+      ["leaf", "first", "second", "third"],
+      ["aborted", "first", "second"],
+    ]);
   });
 
   test("run to cursor goes either way", async () => {

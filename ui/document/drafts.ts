@@ -1,7 +1,8 @@
-import { mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { stateFolder } from "../../engine/config/folders.ts";
 import { InputError } from "../../engine/errors.ts";
+import { makeFolders, PRIVATE_FOLDER } from "../../engine/make-folder.ts";
 import { isObject } from "../../engine/plan/json-value.ts";
 import { replaceFile } from "./plan-file.ts";
 
@@ -28,7 +29,7 @@ function draftFolder(): string | undefined {
 export function writeDraft({ id, ...draft }: Draft): void {
   const folder = draftFolder();
   if (!folder) throw new InputError("there is no state folder");
-  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  makeFolders(folder, PRIVATE_FOLDER);
   replaceFile(join(folder, `${id}.json`), JSON.stringify({ version: DRAFT_VERSION, ...draft }), 0o600);
 }
 

@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import * as fs from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { causeOf, InputError } from "../../engine/errors.ts";
+import { makeFolders } from "../../engine/make-folder.ts";
 import { readPlanFile } from "../../engine/plan/plan-file.ts";
 import { decodeText } from "../../engine/text/decode.ts";
 
@@ -44,7 +45,7 @@ export function writePlanText(file: string, text: string): void {
       if (!fs.statSync(target).isFile()) throw new Error("it is not a regular file");
       replaceFile(target, encodeLike(readPlanFile(target), text), fs.statSync(target).mode);
     } else {
-      fs.mkdirSync(dirname(file), { recursive: true });
+      makeFolders(dirname(file));
       replaceFile(file, text);
     }
   } catch (error) {

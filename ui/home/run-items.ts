@@ -1,5 +1,6 @@
-import { mkdirSync, statSync, watch } from "node:fs";
+import { statSync, watch } from "node:fs";
 import { InputError } from "../../engine/errors.ts";
+import { makeFolders, PRIVATE_FOLDER } from "../../engine/make-folder.ts";
 import { listRuns, type RunSummary } from "../../engine/record/list-runs.ts";
 import { runFolder } from "../../engine/record/run-folder.ts";
 import type { Visit } from "../../engine/walk/trace.ts";
@@ -62,7 +63,7 @@ export const RUNS: Source = {
     const folder = runFolder();
     if (!folder) return;
     try {
-      mkdirSync(folder, { recursive: true, mode: 0o700 });
+      makeFolders(folder, PRIVATE_FOLDER);
       const watcher = watch(folder, { signal }, onChange).on("error", () => watcher.close());
     } catch {
       // Where the folder cannot be made or watched, the list is read again on each return to Home.

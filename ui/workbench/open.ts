@@ -5,7 +5,7 @@ import { bindArguments } from "../../engine/plan/arguments.ts";
 import type { Values } from "../../engine/plan/plan.ts";
 import { valueText } from "../../engine/plan/plan.ts";
 import { readPlan } from "../../engine/plan/read-plan.ts";
-import { findSavedPlan } from "../../engine/plan/saved-plans.ts";
+import { findSavedPlan, savedPlans } from "../../engine/plan/saved-plans.ts";
 import { writtenPlan } from "../../engine/plan/write-plan.ts";
 import { rememberedSearch } from "../../engine/regex/remembered-search.ts";
 import { searchInBackground } from "../../engine/regex/search.ts";
@@ -21,6 +21,7 @@ import type { Ui } from "../store/state.ts";
 import { notify, openScreen } from "../store/store.ts";
 import { forecast } from "./debug/forecast.ts";
 import { rewalk } from "./debug/rewalk.ts";
+import { abandonLog } from "./debug/run-log.ts";
 import { goToStep } from "./debug/stepping.ts";
 import { cursorOf, stepCount } from "./debug/timeline.ts";
 import { emptyTape, tapeOf } from "./debug/worlds.ts";
@@ -67,6 +68,7 @@ function openWorkbench(ui: Ui, { text, ...given }: Opening): AbortSignal {
   });
   closing.addEventListener("abort", () => {
     keepDraft(ui);
+    abandonLog(work, "the walk was left in the terminal UI");
     for (const controller of [lifetime, work.cancel, work.retracing?.controller, work.watching]) controller?.abort();
   });
   const error = document.problems.find(({ severity }) => severity === "error");
@@ -91,24 +93,34 @@ function refuseUnknownArguments(text: string, args: Values): void {
   if (unknown) throw new InputError(unknown.message);
 }
 
-/** Runs nothing. A file that only calls a saved plan opens that plan, with the call's arguments. */
+/** Text that only calls a saved plan stands for that plan, with the call's arguments. */
+function resolveCall(ui: Ui, opening: Opening): Opening {
+  const { use, args } = readPlan(opening.text);
+  if (!use) return opening;
+  const { file } = findSavedPlan(use.name, ui.environment.root);
+  const calledWith = Object.fromEntries(Object.entries(args).map(([name, value]) => [name, valueText(value)]));
+  return { ...opening, name: basename(file), file, text: readPlanText(file), args: { ...calledWith, ...opening.args } };
+}
+
+/** Runs nothing. */
 export function openPlanFile(ui: Ui, path: string, args: Values = {}): void {
-  const given = readPlanText(path);
-  const call = readPlan(given);
-  const file = call.use ? findSavedPlan(call.use.name, ui.environment.root).file : resolve(path);
-  const calledWith = call.use ? Object.entries(call.args).map(([name, value]) => [name, valueText(value)]) : [];
-  const text = call.use ? readPlanText(file) : given;
-  refuseUnknownArguments(text, args);
-  const signal = openWorkbench(ui, {
-    name: basename(file),
-    file,
-    text,
-    args: { ...Object.fromEntries(calledWith), ...args },
-  });
+  const opening = resolveCall(ui, { name: basename(path), file: resolve(path), text: readPlanText(path), args });
+  refuseUnknownArguments(opening.text, args);
+  const signal = openWorkbench(ui, opening);
   void attempt(ui, async () => {
     await offerDraft(ui);
     if (!signal.aborted && benchOf(ui).document.plan) await askForMissingArguments(ui);
   });
+}
+
+/** Opens a plan that a model sent and that has no recording, on the answer that the model got. */
+export function openPlanText(
+  ui: Ui,
+  given: { readonly name: string; readonly text: string; readonly delivered: string },
+): void {
+  const { use } = readPlan(given.text);
+  const isKnown = savedPlans(ui.environment.root).some(({ name }) => name === use?.name);
+  openWorkbench(ui, { ...(isKnown ? resolveCall(ui, given) : given), tab: "model" });
 }
 
 export function openDraft(ui: Ui, draft: Draft): void {

@@ -1,6 +1,7 @@
 import type { Values } from "../../engine/plan/plan.ts";
 import type { Walked } from "../../engine/record/compare.ts";
 import type { Search } from "../../engine/regex/search.ts";
+import type { WalkEvent } from "../../engine/walk/events.ts";
 import type { Tape } from "../../engine/walk/retrace.ts";
 import type { Trace } from "../../engine/walk/trace.ts";
 import type { Clearance, Place, Stream, World } from "../../engine/walk/world.ts";
@@ -22,6 +23,17 @@ export type Tab = (typeof TABS)[number];
 /** What undo brings back. */
 export type Revision = { readonly text: string; readonly selection: Part; readonly change: string };
 
+/** The recording of the live walk. */
+export type LiveLog = {
+  readonly id: string;
+  /** What it is a walk of: the plan, its values and the forced edges. */
+  readonly key: string;
+  /** Takes all the walk's events so far, and writes the new ones. */
+  readonly catchUp: (events: readonly WalkEvent[]) => void;
+  readonly abandon: (why: string) => void;
+  readonly isOver: () => boolean;
+};
+
 /** The work under way for one workbench. Nothing draws it, so it changes in place. */
 export type Work = {
   readonly signal: AbortSignal;
@@ -40,6 +52,7 @@ export type Work = {
   /** The live world that answers file conditions and forecasts, once it has entered `cwd`. */
   probe?: { readonly cwd: string | undefined; readonly world: Promise<World> };
   watching?: AbortController;
+  log?: LiveLog;
 };
 
 export type Bench = {
@@ -62,6 +75,8 @@ export type Bench = {
   /** Where live steps would run, once that has been looked at. */
   readonly place?: Place;
   readonly recording?: Run;
+  /** What a host's model got for this plan, when there is no recording of the call. */
+  readonly delivered?: string;
   /** How many steps at the start of the tape are the recording's. */
   readonly recordedSteps: number;
   readonly args: Values;

@@ -1,14 +1,13 @@
 import type { Plan } from "../../../engine/plan/plan.ts";
-import { newRunHeader } from "../../../engine/record/recording.ts";
-import { openRunLog } from "../../../engine/record/run-log.ts";
 import { type Retraced, retrace, stepsOf } from "../../../engine/walk/retrace.ts";
 import type { Trace } from "../../../engine/walk/trace.ts";
 import type { Stream } from "../../../engine/walk/world.ts";
 import type { Ui } from "../../store/state.ts";
 import { notify } from "../../store/store.ts";
 import { selectNode } from "../selection.ts";
-import { benchOf, change } from "../state.ts";
+import { benchOf, change, type LiveLog } from "../state.ts";
 import { walkOptions } from "./rewalk.ts";
+import { logFor } from "./run-log.ts";
 import { nextVisit, traceIn } from "./timeline.ts";
 import { fileAnswers, openLiveWorld } from "./worlds.ts";
 
@@ -33,7 +32,7 @@ function createProgress(ui: Ui, signal: AbortSignal) {
   }
   schedule();
   return {
-    onProgress(latest: Trace) {
+    onTrace(latest: Trace) {
       trace = latest;
       schedule();
     },
@@ -45,31 +44,27 @@ function createProgress(ui: Ui, signal: AbortSignal) {
   };
 }
 
-/** A walk that has stopped is a run like any other. Gives its id. */
-function logRun(ui: Ui, plan: Plan, { events, trace }: Retraced, record: boolean): string {
-  const { root, name } = benchOf(ui);
-  const args = trace.visits[0]?.values ?? {};
-  const log = openRunLog(newRunHeader({ host: "tui", root, name: name.replace(/\.jsonc?$/, ""), plan, args }), {
-    record,
-  });
-  for (const event of events) log.append(event);
-  const { outcome, recordingWarning } = log.finish();
-  if (recordingWarning) notify(ui, recordingWarning, "warn");
-  return outcome.runId;
-}
-
 /** Runs the node that the walk is paused before, under every check. Tells whether that made a step. */
 export async function runLiveStep(ui: Ui, plan: Plan, signal: AbortSignal): Promise<boolean> {
   const bench = benchOf(ui);
   const { work } = bench;
   const tape = { ...bench.tape, cwd: plan.cwd, visits: stepsOf(traceIn(bench)) };
   const options = { ...walkOptions(ui, plan), tape, fileExists: fileAnswers(ui, { ...bench, tape }), signal };
-  const { end, ...progress } = createProgress(ui, signal);
+  const { end, onTrace, onOutput } = createProgress(ui, signal);
   work.isStepping = true;
   try {
     const live = await openLiveWorld(ui);
-    const retraced = await retrace(plan, { ...options, ...progress, live });
-    const { trace } = retraced;
+    if (work.signal.aborted) return false;
+    const logged = { plan, values: options.values ?? {}, record: live.settings.record };
+    let log: LiveLog | undefined;
+    const onProgress = (soFar: Retraced) => {
+      if (work.signal.aborted) return;
+      log ??= logFor(ui, logged);
+      log.catchUp(soFar.events);
+      onTrace(soFar.trace);
+    };
+    const { trace, events } = await retrace(plan, { ...options, onOutput, onProgress, live });
+    log?.catchUp(events);
     const refusal = trace.place?.refusal;
     if (signal.aborted || refusal) {
       notify(ui, refusal ? `Nothing can run: ${refusal.reason}.` : "Cancelled. Press n to run it again.", "warn");
@@ -82,7 +77,7 @@ export async function runLiveStep(ui: Ui, plan: Plan, signal: AbortSignal): Prom
       cursor: visits.length,
       recordedSteps: Math.min(bench.recordedSteps, tape.visits.length),
       running: undefined,
-      runId: trace.stop && logRun(ui, plan, retraced, live.settings.record),
+      runId: trace.stop && log?.id,
     });
     return visits.length > tape.visits.length;
   } finally {

@@ -9,6 +9,7 @@ import { activePart } from "../selection.ts";
 import { benchOf, change } from "../state.ts";
 import { forecast } from "./forecast.ts";
 import { rewalk } from "./rewalk.ts";
+import { abandonLog } from "./run-log.ts";
 import { cancelMoves, forwardUntil, goToStep, inTurn } from "./stepping.ts";
 import { cursorOf, reachedStop, selectedNode, standingOf, traceIn } from "./timeline.ts";
 import { emptyTape } from "./worlds.ts";
@@ -20,6 +21,7 @@ export function restart(ui: Ui): Promise<void> {
     const { mode, root, work } = benchOf(ui);
     if (mode === "live") {
       work.probe = undefined;
+      abandonLog(work, "the walk was restarted in the terminal UI");
       change(ui, { tape: emptyTape(root), recordedSteps: 0, forced: new Map(), runId: undefined });
       void forecast(ui, { afresh: true });
       await rewalk(ui);

@@ -110,7 +110,8 @@ const transcriptOf = memoLast((plan: Plan, trace: Trace, runId: string) => rende
 /** What the model was given, as long as the walk is the recorded one. Otherwise, what it would be given. */
 export function modelText(bench: Bench): { readonly text: string; readonly isDelivered: boolean } {
   const { recording, walked, runId = "(none yet)" } = bench;
-  const delivered = recording?.trace === traceIn(bench) ? recording.transcript : undefined;
+  const untouched = bench.tape.visits.length === 0 ? bench.delivered : undefined;
+  const delivered = recording?.trace === traceIn(bench) ? recording.transcript : untouched;
   if (delivered !== undefined) return { text: delivered, isDelivered: true };
   return { text: walked?.trace.stop ? transcriptOf(walked.plan, walked.trace, runId) : "", isDelivered: false };
 }
