@@ -144,5 +144,7 @@ export function hasOption(parsed: ParsedArguments, ...names: string[]): boolean 
 
 /** The values given to any of these options, in order. */
 export function optionValues(parsed: ParsedArguments, ...names: string[]): ShellWord[] {
-  return parsed.options.flatMap((option) => (option.value && names.includes(option.name) ? [option.value] : []));
+  const values: ShellWord[] = [];
+  for (const { name, value } of parsed.options) if (value && names.includes(name)) values.push(value);
+  return values;
 }

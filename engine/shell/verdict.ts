@@ -84,5 +84,5 @@ const STRENGTH: Readonly<Record<Effect, number>> = { read: 0, script: 1, write: 
 
 /** The verdict with the stronger effect; of equals, the first. */
 export function stronger(first: Verdict, second: Verdict): Verdict {
-  return STRENGTH[second.effect] > STRENGTH[first.effect] ? second : first;
+  return second !== READS && STRENGTH[second.effect] > STRENGTH[first.effect] ? second : first;
 }

@@ -45,7 +45,7 @@ const SYSTEM_FOLDER = /^(?:\/usr(?:\/local)?|\/opt\/homebrew)?\/s?bin\/(?=[^/]+$
 
 /** The program that a command's first word names. Any path outside the system folders is kept as it is. */
 export function programName(head: ShellWord): string | undefined {
-  if (head.value !== undefined) return head.value.replace(SYSTEM_FOLDER, "");
+  if (head.value !== undefined) return head.value[0] === "/" ? head.value.replace(SYSTEM_FOLDER, "") : head.value;
   const [home, rest, more] = piecesOf(head);
   return home?.kind === "home" && rest?.kind === "text" && !more ? `~${rest.text}` : undefined;
 }

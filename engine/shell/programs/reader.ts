@@ -184,15 +184,17 @@ export function isListed(cell: string | undefined, name: string): boolean {
 }
 
 export function usesAny(parsed: ParsedArguments, cell: true | string | undefined): boolean {
-  return cell === true || parsed.options.some((option) => isListed(cell, option.name));
+  return cell === true || (cell !== undefined && parsed.options.some((option) => isListed(cell, option.name)));
 }
 
 function optionPaths(compiled: Compiled, parsed: ParsedArguments): PathOperand[] {
-  return parsed.options.flatMap(({ name, value }) => {
-    const file = value && value.value !== "-" ? [pathOperand(value, CONTENT)] : [];
-    if (compiled.lists.has(name)) return [...file, pathOperand(dataWord(name), CONTENT)];
-    return compiled.files.has(name) ? file : [];
-  });
+  const paths: PathOperand[] = [];
+  for (const { name, value } of parsed.options) {
+    const isList = compiled.lists.has(name);
+    if (value && value.value !== "-" && (isList || compiled.files.has(name))) paths.push(pathOperand(value, CONTENT));
+    if (isList) paths.push(pathOperand(dataWord(name), CONTENT));
+  }
+  return paths;
 }
 
 function operandPaths(row: Reader, parsed: ParsedArguments, call: Call): PathOperand[] {

@@ -1,3 +1,4 @@
+import type { ShellWord } from "../analysis.ts";
 import { optionValues } from "../options.ts";
 import { opaque, READS, stronger, unproven, type Verdict, writes } from "../verdict.ts";
 import { knownPrefix, named, piecesOf } from "../words.ts";
@@ -14,22 +15,26 @@ export const SED: Reader = {
     const given = optionValues(parsed, "-e", "--expression");
     // BSD sed takes a first operand for the program even when `-e` follows.
     const [first] = parsed.operands;
-    const firstOption = args.findIndex((word) => /^-(?:[A-Za-z]*e|-e)/.test(knownPrefix(word)));
-    const code = first && (given.length === 0 || args.indexOf(first) < firstOption) ? [first, ...given] : given;
-    const verdicts = code.map((word) => {
-      // The digits of a computed integer mean the same to sed as any others.
-      const texts = piecesOf(word).map((piece) => {
-        if (piece.kind === "data") return piece.shape === "integer" ? "1" : undefined;
-        return piece.kind === "text" ? piece.text : undefined;
-      });
-      return texts.includes(undefined)
-        ? opaque(`the sed program ${named(word.text)} is computed`)
-        : judgeSed(texts.join(""));
-    });
-    return { ...verdicts.reduce(stronger, READS), code };
+    const isExpression = (word: ShellWord) => /^-(?:[A-Za-z]*e|-e)/.test(knownPrefix(word));
+    const code =
+      first && (given.length === 0 || args.indexOf(first) < args.findIndex(isExpression)) ? [first, ...given] : given;
+    const verdict = code.map(judgeSedWord).reduce(stronger, READS);
+    return verdict === READS ? { effect: "read", code } : { ...verdict, code };
   },
 };
 
+/** The digits of a computed integer mean the same to sed as any others. */
+function judgeSedWord(word: ShellWord): Verdict {
+  let program = "";
+  for (const piece of piecesOf(word)) {
+    const isInteger = piece.kind === "data" && piece.shape === "integer";
+    if (piece.kind !== "text" && !isInteger) return opaque(`the sed program ${named(word.text)} is computed`);
+    program += isInteger ? "1" : piece.text;
+  }
+  return LINE_RANGE.test(program) ? READS : judgeSed(program);
+}
+
+const LINE_RANGE = /^\d+(?:,\d+)?p$/;
 const BLANKS = /[ \t]*/y;
 const BETWEEN_COMMANDS = /[\s;]*/y;
 const LINE_NUMBER = /\d+(?:~\d+)?|\$|[+~]\d+/y;

@@ -35,7 +35,9 @@ export function expandWord(line: Line, word: Word, place: Place): ShellWord[] {
   const parts = partsOf(word);
   const choices = text.includes("{") ? braceChoices(expansion, parts) : [atomsOf(expansion, parts, false)];
   spend(line, choices.length);
-  return choices.flatMap((atoms) => toFields(text, atoms)).map((field) => finish(expansion, field));
+  const fields: ShellWord[] = [];
+  for (const atoms of choices) for (const field of toFields(text, atoms)) fields.push(finish(expansion, field));
+  return fields;
 }
 
 export function expandValue(line: Line, word: Word, place: Place): ShellWord {

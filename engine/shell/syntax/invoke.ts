@@ -19,7 +19,8 @@ type Invocation = Pick<SimpleCommand, "source" | "words" | "assignments" | "redi
 /** Judges and lists one command, then whatever it runs. */
 export function invoke(line: Line, invocation: Invocation, place: Place): Outcome {
   const { source, words, assignments, redirects } = invocation;
-  const [head, ...args] = words;
+  const head = words[0];
+  const args = words.slice(1);
   const program = head && programName(head);
   const definition = invocation.inSameShell && program ? line.functions.get(program) : undefined;
   const { verdict, allowedBy } = definition ? { verdict: READS } : judgeCall(line, { head, program, args }, place);

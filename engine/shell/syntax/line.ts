@@ -70,28 +70,36 @@ export function spend(line: Line, work: number): void {
   if (line.work > most) throw new LimitError(`the command expands to more than ${most} words`);
 }
 
-/** Every place begins here with all its fields, since copies of objects of one shape are many times faster. */
-export function placeIn(source: string, from: Pick<Place, "depth" | "boundText" | "parent" | "isSubstituted">): Place {
+/** A place in `source` that is otherwise like `from`, and may still be changed. A spread is many times slower. */
+export function placeIn(source: string, from: Omit<Place, "source">): { -readonly [Key in keyof Place]: Place[Key] } {
   return {
     source,
     depth: from.depth,
     boundText: from.boundText,
     parent: from.parent,
     isSubstituted: from.isSubstituted,
-    follows: undefined,
-    pipedFrom: undefined,
-    isPiped: undefined,
-    outerRedirects: undefined,
-    input: undefined,
-    isFed: undefined,
-    fedBy: undefined,
-    isInLoop: undefined,
+    follows: from.follows,
+    pipedFrom: from.pipedFrom,
+    isPiped: from.isPiped,
+    outerRedirects: from.outerRedirects,
+    input: from.input,
+    isFed: from.isFed,
+    fedBy: from.fedBy,
+    isInLoop: from.isInLoop,
   };
 }
 
 export function deeper(place: Place): Place {
   if (place.depth >= MAX_DEPTH) throw new LimitError(`the command is nested more than ${MAX_DEPTH} levels deep`);
-  return { ...place, depth: place.depth + 1 };
+  const inner = placeIn(place.source, place);
+  inner.depth++;
+  return inner;
+}
+
+export function after(operator: Place["follows"], place: Place): Place {
+  const next = placeIn(place.source, place);
+  next.follows = operator;
+  return next;
 }
 
 export function holdsBoundText(place: Place, node: { readonly pos: number; readonly end: number }): boolean {

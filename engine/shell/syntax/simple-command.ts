@@ -16,6 +16,10 @@ export function walkCommand(line: Line, node: Command, place: Place): Outcome {
     if (part.type === "Word") words.push(...expandWord(line, part, place));
     if (part.type === "Assignment") words.push(declarationWord(line, part, place));
   }
+  const source = place.source.slice(node.pos, node.end);
+  if (node.prefix.length === 0 && node.suffix.every((part) => part.type === "Word")) {
+    return invoke(line, { source, words, assignments: [], redirects: [], inSameShell: true }, place);
+  }
   // Bash may expand a redirect before or after the assignments, so neither value can be relied on.
   const assigned = node.prefix.filter((part) => part.type === "Assignment");
   const known = line.state;
@@ -28,7 +32,6 @@ export function walkCommand(line: Line, node: Command, place: Place): Outcome {
     line.state = withVariable(line.state, name, words.length === 0 ? value : undefined);
     return { name, value };
   });
-  const source = place.source.slice(node.pos, node.end);
   const outcome = invoke(
     line,
     { source, words, assignments, redirects, inSameShell: true },

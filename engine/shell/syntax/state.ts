@@ -104,6 +104,7 @@ export function moveTo(state: State, target: ShellWord, how: "logical" | "physic
 
 function tidy(path: string, how: "logical" | "physical"): string {
   if (how === "physical" && path.split("/").includes("..")) return path;
+  if (/^(?:\/[\w@-][\w@.-]*)+$/.test(path)) return path;
   const plain = (part: string) => posix.normalize(part).replace(/(?<=.)\/$/, "");
   if (!path.startsWith("~")) return plain(path).replace(/^~/, "./~");
   const below = plain(`.${path.slice(1)}`);

@@ -14,7 +14,7 @@ import { opaque, unproven } from "../verdict.ts";
 import { named } from "../words.ts";
 import { walkArithmetic } from "./arithmetic.ts";
 import { expandValue } from "./expand.ts";
-import { deeper, LimitError, type Line, type Place, spend, stop } from "./line.ts";
+import { after, deeper, LimitError, type Line, type Place, placeIn, spend, stop } from "./line.ts";
 import { walkArithmeticFor, walkFor, walkWhile } from "./loops.ts";
 import { walkCommand, walkRedirected } from "./simple-command.ts";
 import { eitherWay, join, type Outcome, type State, settle } from "./state.ts";
@@ -49,7 +49,7 @@ export function walkList(line: Line, statements: readonly Statement[], place: Pl
   let outcome = eitherWay(line.state);
   for (const [index, statement] of statements.entries()) {
     const before = line.state;
-    outcome = walkNode(line, statement.command, index === 0 ? place : { ...place, follows: ";" });
+    outcome = walkNode(line, statement.command, index === 0 ? place : after(";", place));
     if (statement.background) {
       stop(line, unproven("`&` starts a background job"));
       outcome = eitherWay(before);
@@ -125,16 +125,23 @@ function walkPipeline(line: Line, node: Pipeline, place: Place): Outcome {
     const negations = node.prefixes.filter((prefix) => prefix.type === "Negation").length;
     return negations % 2 === 0 ? { passed, failed } : { passed: failed, failed: passed };
   }
-  let stage: Place = { ...place, isInLoop: false };
   let stages: SimpleCommand[] | undefined = place.isFed ? undefined : [];
+  let previous: SimpleCommand | undefined;
   for (const command of node.commands) {
+    const stage = placeIn(place.source, place);
+    stage.isInLoop = false;
+    if (command !== node.commands.at(-1)) stage.isPiped = true;
+    if (command !== first) {
+      stage.pipedFrom = previous;
+      stage.fedBy = stages;
+      stage.input = undefined;
+      stage.isFed = true;
+    }
     const count = line.commands.length;
-    const isPiped = command !== node.commands.at(-1) || place.isPiped;
-    inSubshell(line, () => walkNode(line, command, { ...stage, isPiped }));
-    const pipedFrom = line.commands.length > count ? line.commands.at(-1) : undefined;
-    const isSimple = command.type === "Command" && pipedFrom && pipedFrom.parent === place.parent;
-    stages = isSimple && stages ? [...stages, pipedFrom] : undefined;
-    stage = { ...stage, pipedFrom, fedBy: stages, input: undefined, isFed: true };
+    inSubshell(line, () => walkNode(line, command, stage));
+    previous = line.commands.length > count ? line.commands.at(-1) : undefined;
+    const isSimple = command.type === "Command" && previous?.parent === place.parent;
+    stages = isSimple && previous && stages ? [...stages, previous] : undefined;
   }
   return eitherWay(line.state);
 }
@@ -144,7 +151,7 @@ function walkAndOr(line: Line, node: AndOr, place: Place): Outcome {
   for (const [index, command] of node.commands.entries()) {
     const follows = node.operators[index - 1];
     line.state = follows === "||" ? outcome.failed : outcome.passed;
-    const next = walkNode(line, command, follows ? { ...place, follows } : place);
+    const next = walkNode(line, command, follows ? after(follows, place) : place);
     outcome = {
       passed: follows === "||" ? join(outcome.passed, next.passed) : next.passed,
       failed: follows === "&&" ? join(next.failed, outcome.failed) : next.failed,
@@ -155,14 +162,14 @@ function walkAndOr(line: Line, node: AndOr, place: Place): Outcome {
 
 function walkIf(line: Line, node: If, place: Place): Outcome {
   const ends: State[] = [];
-  const inBranch: Place = { ...place, follows: "&&" };
+  const inBranch = after("&&", place);
   for (const branch of [node, ...node.elif]) {
     const { passed, failed } = walkList(line, branch.clause.commands, place);
     line.state = passed;
     ends.push(settle(walkList(line, branch.then.commands, inBranch)));
     line.state = failed;
   }
-  ends.push(settle(walkList(line, node.else?.commands ?? [], { ...place, follows: "||" })));
+  ends.push(settle(walkList(line, node.else?.commands ?? [], after("||", place))));
   return eitherWay(ends.reduce(join));
 }
 
