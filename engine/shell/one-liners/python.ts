@@ -84,7 +84,7 @@ function vetName(vetting: Vetting, start: number): number {
   if (tokens[start - 1]?.text === ".") {
     // `Path.replace` and `Path.copy` write files.
     if (!ATTRIBUTES.has(name) || (/^(?:replace|copy)$/.test(name) && vetting.usesPathlib)) refuse(vetting, `.${name}`);
-    else if (vetting.usesPathlib) notePath(vetting, name, literalReceiver(tokens, start));
+    else if (vetting.usesPathlib && accessOf(name)) notePath(vetting, name, literalReceiver(tokens, start));
     return start;
   }
   let module = modules.get(name);
@@ -127,15 +127,13 @@ function literalReceiver(tokens: readonly Token[], method: number): readonly Tok
   return isDirect && !isRebound && !isDefined ? tokens.slice(method - 3, method - 2) : undefined;
 }
 
+function accessOf(name: string): Access | undefined {
+  if (READS_TREES.has(name)) return { ...NAMES, recursive: true };
+  return READS_CONTENT.has(name) ? CONTENT : READS_NAMES.has(name) ? NAMES : undefined;
+}
+
 function notePath(vetting: Vetting, name: string, arg: readonly Token[] | undefined): void {
-  const tree: Access = { ...NAMES, recursive: true };
-  const access = READS_CONTENT.has(name)
-    ? CONTENT
-    : READS_NAMES.has(name)
-      ? NAMES
-      : READS_TREES.has(name)
-        ? tree
-        : undefined;
+  const access = accessOf(name);
   if (access) vetting.paths.push(pathArgument(arg, access));
 }
 

@@ -1,3 +1,4 @@
+import { take } from "../one-liners/tokens.ts";
 import { lazySyntax, parseOptions } from "../options.ts";
 import {
   type Call,
@@ -33,8 +34,8 @@ export function judgeAwk({ name, args }: Call): Verdict {
 const TOKEN =
   /[ \t\r]+|\\\n|#[^\n]*|"(?:[^"\\\n]|\\[\s\S])*"|[A-Za-z_]\w*|\d+\.?\d*(?:[eE][-+]?\d+)?|\|\||&&|\+\+|--|>=|[\s\S]/y;
 /** Awks disagree on whether a slash in brackets ends a regex, so it may stand only among plain characters. */
-const REGEX =
-  /\/(?:[^/\\[\n]|\\.|\[\^?(?=[\w.,:-]*\/)[\w.,:/-]+\]|\[\^?\]?(?:\[:\w+:\]|\\[^\]\n]|[^\]/\\\n])*(?:\\\][^\]/\\\n]*)?\])*\//y;
+const REGEX_PART =
+  /[^/\\[\n]+|\\.|\[\^?[\w.,:/-]+\]|\[\^?\]?(?:\[:\w+:\]|\\[^\]\n]|\[(?!:)|[^[\]/\\\n])*(?:\\\][^[\]/\\\n]*)?\]/y;
 const BEFORE_REGEX = nameSet("print printf return else do in exit case");
 const CONDITIONS = nameSet("if while for switch");
 /** After these, some awks take a slash for division and others for a regex. */
@@ -50,6 +51,12 @@ const REFUSED = new Map([
   ['"', "opens a string that is not closed"],
 ]);
 
+function regexAt(source: string, start: number): string | undefined {
+  const scanner = { source, at: start + 1 };
+  while (source[scanner.at] !== "/") if (take(scanner, REGEX_PART) === undefined) return undefined;
+  return source.slice(start, scanner.at + 1);
+}
+
 /** Reads the tokens of an awk program for `system`, pipes, and the redirects of `print` and `getline`. */
 function judgeAwkProgram(program: string): Verdict {
   /** For each open parenthesis, whether it holds a condition. */
@@ -59,9 +66,8 @@ function judgeAwkProgram(program: string): Verdict {
   let printDepth: number | undefined;
   let inGetline = false;
   for (let at = 0; at < program.length; ) {
-    const pattern: RegExp = program[at] === "/" && slash === "regex" ? REGEX : TOKEN;
-    pattern.lastIndex = at;
-    const token: string | undefined = pattern.exec(program)?.[0];
+    const token: string | undefined =
+      program[at] === "/" && slash === "regex" ? regexAt(program, at) : take({ source: program, at }, TOKEN);
     if (token === undefined || (token === "/" && slash === "unsure")) {
       return unproven(`a slash in the awk program ${named(program)} can be read in two ways`);
     }

@@ -34,13 +34,17 @@ function runsScript(call: Call, script: ShellWord | undefined): Verdict {
   return { scriptPath: script.value, ...runsCode({ name: `${call.name} ${script.value}`, args: call.args }) };
 }
 
+const MAX_CODE = 8192;
+
 /** Vets code that is given on the command line or in a heredoc. */
 function judgeCode(call: Call, code: readonly ShellWord[], vet: (source: string) => Verdict): Verdict {
   if (code.length === 0)
     return { ...unproven(`${named(call.name)} runs its standard input as code`), code: call.piped };
   const computed = code.find((word) => word.value === undefined);
   if (computed) return { ...unproven(`the code for ${named(call.name)}, ${named(computed.text)}, is computed`), code };
-  return { ...vet(code.map((word) => word.value).join("\n")), code };
+  const source = code.map((word) => word.value).join("\n");
+  const tooLong = unproven(`code of more than ${MAX_CODE} characters is not examined`);
+  return { ...(source.length > MAX_CODE ? tooLong : vet(source)), code };
 }
 
 function optionFault(name: string, parsed: ParsedArguments): Verdict {

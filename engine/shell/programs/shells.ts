@@ -20,7 +20,8 @@ const PLAIN_OPTION = /^(?:-[ceuxvn]+|-[ceuxv]*o|--norc|--noprofile)$/;
 const PLAIN_SETTING = /^(?:pipefail|errexit|nounset|xtrace)$/;
 
 /** `sh` may be dash, to which `[[ a > b ]]` and `ls &>/dev/null rm x` mean something else. */
-const BASH_ONLY = /\[\[|(?<!\$)\(\(|&>|\|&|\$['"[]|<<<|<\(|\+=|\]=|=\(|(?<!\$)\{\S*(?:,|\.\.)|\b(?:time|function)\b/;
+const BASH_ONLY =
+  /\[\[|(?<!\$)\(\(|&>|\|&|\$['"[]|<<<|<\(|\+=|\]=|=\(|(?<!\$)\{[^\s{]*(?:,|\.\.)|\b(?:time|function)\b/;
 
 function judgeShell({ name, args, input, piped }: Call): Verdict {
   let index = 0;

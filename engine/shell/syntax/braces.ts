@@ -1,7 +1,9 @@
 const MAX_RESULTS = 1024;
+const MAX_TEXT = 2048;
 
 /** Expands the braces in text that has no quotes or expansions. Gives nothing when the result is too large. */
 export function expandBraces(text: string): string[] | undefined {
+  if (text.length > MAX_TEXT) return undefined;
   const group = firstGroup(text);
   if (!group) return text.includes("{") || text.includes("}") ? undefined : [text];
   const choices = group.items.length > 1 ? group.items : sequence(group.items[0] ?? "");

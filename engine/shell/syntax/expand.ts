@@ -100,6 +100,7 @@ function braceChoices(expansion: Expansion, parts: readonly WordPart[]): Atom[][
       skeleton += ",";
       continue;
     }
+    spend(expansion.line, choices.length >> 2);
     const atoms = atomsOf(expansion, [part], false);
     for (const choice of choices) choice.push(...atoms);
     if (part.type === "BraceExpansion") isKnown = false;

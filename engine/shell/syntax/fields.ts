@@ -24,7 +24,7 @@ export function toFields(text: string, atoms: readonly Atom[]): ShellWord[] {
 
   function endField(): void {
     // A bracket that spans quotes or variables is a wildcard of a form that is not worked out here.
-    if (hasOpenBracket && /\[.*\]/s.test(joinPieces(pieces))) {
+    if (hasOpenBracket && /^[^[]*\[.*\]/s.test(joinPieces(pieces))) {
       const cut = pieces.findIndex((piece) => piece.text === "[");
       const splits = pieces.some((piece) => piece.kind === "data" && piece.splits);
       pieces = [...pieces.slice(0, cut), { kind: "data", text: joinPieces(pieces.slice(cut)), shape: "any", splits }];

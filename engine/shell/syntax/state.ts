@@ -18,6 +18,7 @@ export type Outcome = { readonly passed: State; readonly failed: State };
 export const INITIAL_STATE: State = { folders: ["."], variables: new Map() };
 
 const MAX_FOLDERS = 16;
+const MAX_PATH = 1024;
 const MAX_VARIABLES = 128;
 
 export function eitherWay(state: State): Outcome {
@@ -98,6 +99,7 @@ export function moveTo(state: State, target: ShellWord, how: "logical" | "physic
   const { path } = operand;
   const isAnchored = /^(?:[/~]|[A-Za-z]:[\\/])/.test(path);
   const paths = isAnchored ? [path] : state.folders?.map((folder) => `${folder}/${path}`);
+  if (paths?.some((each) => each.length > MAX_PATH)) return { ...state, folders: undefined };
   const folders = paths?.map((each) => tidy(each, how));
   return { ...state, folders: folders && [...new Set(folders)] };
 }

@@ -118,6 +118,8 @@ export function walkNode(line: Line, node: PipelineNode | AndOr, outer: Place): 
   }
 }
 
+const MAX_NAMING_STAGES = 16;
+
 function walkPipeline(line: Line, node: Pipeline, place: Place): Outcome {
   const [first, second] = node.commands;
   if (first && !second) {
@@ -141,7 +143,7 @@ function walkPipeline(line: Line, node: Pipeline, place: Place): Outcome {
     inSubshell(line, () => walkNode(line, command, stage));
     previous = line.commands.length > count ? line.commands.at(-1) : undefined;
     const isSimple = command.type === "Command" && previous?.parent === place.parent;
-    stages = isSimple && previous && stages ? [...stages, previous] : undefined;
+    stages = isSimple && previous && stages && stages.length < MAX_NAMING_STAGES ? [...stages, previous] : undefined;
   }
   return eitherWay(line.state);
 }
