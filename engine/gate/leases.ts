@@ -1,6 +1,7 @@
-import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { isJsonObject } from "../config/settings-file.ts";
+import { makeFolders } from "../make-folder.ts";
 import { statOf } from "./places.ts";
 import { fingerprint } from "./state.ts";
 
@@ -59,7 +60,7 @@ export function takeLease(state: string, claim: Claim): void {
   for (const file of leaseFiles(state)) {
     if (Date.now() - (statOf(file)?.mtimeMs ?? Date.now()) > LEASE_MS) rmSync(file, { force: true });
   }
-  mkdirSync(folderOf(state), { recursive: true, mode: 0o700 });
+  makeFolders(folderOf(state), 0o700);
   const file = fileOf(state, claim);
   const draft = `${file}.${process.pid}`;
   writeFileSync(draft, JSON.stringify({ ...claim, time: Date.now() }), { mode: 0o600 });

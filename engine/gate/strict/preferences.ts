@@ -1,8 +1,9 @@
-import { mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { configFolder } from "../../config/folders.ts";
 import { readSettingsFile } from "../../config/settings-file.ts";
 import { causeOf, InputError } from "../../errors.ts";
+import { makeFolders } from "../../make-folder.ts";
 import { field, flag, group, integer, oneOf } from "../settings/field.ts";
 import { type JudgeModel, judgeModel, type Settings } from "../settings/schema.ts";
 
@@ -41,7 +42,7 @@ export function savePreferences(change: Partial<Preferences>, env: NodeJS.Proces
   const { preferences, problem } = readPreferences(env);
   if (problem) throw new InputError(`${problem}. Fix it, or run "predexec gate judge reset".`);
   try {
-    mkdirSync(dirname(path), { recursive: true });
+    makeFolders(dirname(path));
     const draft = `${path}.${process.pid}`;
     writeFileSync(draft, `${JSON.stringify({ ...preferences, ...change }, null, 2)}\n`, { mode: 0o600 });
     renameSync(draft, path);
