@@ -5,6 +5,7 @@ import { z } from "zod";
 import { planSchema } from "../../engine/plan/schema.ts";
 import { ENTRIES } from "./entries.ts";
 import { buildHook } from "./hook.ts";
+import { inkPlugin } from "./ink-plugin.ts";
 import { bundledLicences } from "./licences.ts";
 
 const REQUIRE_SHIM =
@@ -37,6 +38,7 @@ export async function build(root: string): Promise<void> {
     splitting: true,
     format: "esm",
     metafile: true,
+    plugins: [inkPlugin(root)],
     external: ["react-devtools-core"],
     banner: { js: REQUIRE_SHIM },
   });

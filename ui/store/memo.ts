@@ -16,3 +16,14 @@ export function memoBy<Subject extends object, Result>(compute: (subject: Subjec
     return entry.result;
   };
 }
+
+/** Remembers the answers for at least the last `count` texts, and at most twice as many. */
+export function memoRecent<Result>(count: number, compute: (text: string) => Result) {
+  let [older, newer] = [new Map<string, Result>(), new Map<string, Result>()];
+  return (text: string): Result => {
+    const result = newer.get(text) ?? older.get(text) ?? compute(text);
+    if (newer.size >= count) [older, newer] = [newer, new Map()];
+    newer.set(text, result);
+    return result;
+  };
+}
