@@ -81,3 +81,10 @@ export type TranscriptEntry = {
   /** The host's own, or the first line of the first prompt. */
   readonly title: string;
 };
+
+export type FindOptions = {
+  readonly signal?: AbortSignal;
+  readonly env?: NodeJS.ProcessEnv;
+  /** Hears of what could not be read, and is left out. */
+  readonly onNote?: (note: string) => void;
+};

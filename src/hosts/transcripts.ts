@@ -1,16 +1,10 @@
 import type { Stats } from "node:fs";
 import { realpath, stat } from "node:fs/promises";
 import { InputError } from "../../engine/errors.ts";
-import type { Transcript, TranscriptEntry } from "../../engine/history/conversation.ts";
+import type { FindOptions, Transcript, TranscriptEntry } from "../../engine/history/conversation.ts";
 import { hasFormat, readOpening, readRequests, type TranscriptFormat } from "../../engine/history/reading/format.ts";
 import { unreadable } from "../../engine/history/reading/source.ts";
 import { HOSTS, type HostName } from "./hosts.ts";
-
-export type FindOptions = {
-  readonly env?: NodeJS.ProcessEnv;
-  /** Hears of what could not be read, and is left out. */
-  readonly onNote?: (note: string) => void;
-};
 
 /** Nearly every file is known by its first lines. The longer look is for one that starts with a huge record. */
 const SHORT_LOOK = 128 * 1024;
@@ -51,13 +45,13 @@ export async function openTranscript(path: string, name = path): Promise<Transcr
   if (transcript) return transcript;
   const fault = (await statFile(path)).size === 0 ? "it is empty" : "no host writes records like its first ones";
   throw new InputError(
-    `${name} is not a transcript: ${fault}. Give a session file or an export of ${HOSTS.join(", ")}.`,
+    `${name} is not a transcript: ${fault}. Give a session file (one JSON record a line) or an export, as written by one of: ${HOSTS.join(", ")}.`,
   );
 }
 
 /** The conversations that any host started in `folder`, newest first. */
 export async function findTranscripts(folder: string, options: FindOptions = {}): Promise<TranscriptEntry[]> {
-  const { env = process.env, onNote } = options;
+  const { env = process.env, signal, onNote } = options;
   const noting = (error: unknown): [] => {
     if (!(error instanceof InputError)) throw error;
     onNote?.(error.message);
@@ -68,7 +62,10 @@ export async function findTranscripts(folder: string, options: FindOptions = {})
   for (const { host, format } of await loadFormats()) {
     const files = await Promise.all(spellings.map((spelling) => format.locate(spelling, env)));
     const found = await Promise.all(spellings.map((spelling) => format.store?.list(spelling, env).catch(noting) ?? []));
-    for (const path of new Set(files.flat())) found.push(await entryFor(path, format, spellings).catch(noting));
+    for (const path of new Set(files.flat())) {
+      signal?.throwIfAborted();
+      found.push(await entryFor(path, format, spellings).catch(noting));
+    }
     for (const entry of found.flat()) entries.push({ ...entry, host });
   }
   return entries.sort((a, b) => b.modifiedMs - a.modifiedMs);

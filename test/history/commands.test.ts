@@ -72,6 +72,14 @@ describe("import", () => {
     expect(stdout).not.toMatch(/[\x07\x1b]|^ {2}request 9/m);
   });
 
+  test("a call nested without bound is shown as that", () => {
+    const deep = jsonLines(conversation([tool("predexec", "DEEP")])).replace(
+      '"DEEP"',
+      "[".repeat(50_000) + "]".repeat(50_000),
+    );
+    expect(predexec(["import", fileWith(deep), "--json"]).json().steps[0].calls[0].plan).toBe("(nested too deeply)");
+  });
+
   test("--to-plan prints a plan that replays offline, and follows the function when it moves", () => {
     const cwd = makeFolder({ "lib/sum.js": `${"\n".repeat(30)}// Moved.\nexport function total() {}\n` });
     const draft = predexec(["import", PI, "--steps", "1-2", "--to-plan"]);

@@ -120,6 +120,14 @@ describe("Codex", () => {
 
   test.each([
     ["ran nothing", script("text(1 + 1)"), ["other"]],
+    [
+      "is still running",
+      [
+        ...script("code", ls).slice(0, -1),
+        item({ type: "custom_tool_call_output", call_id: "s", output: "Script running" }),
+      ],
+      ["read", "other"],
+    ],
     ["uses a tool that leaves no trace", script("await tools.write_stdin({})", ls), ["read", "other"]],
   ])("a script that %s is not read-only", async (_case, records, effects) => {
     expect((await read(records)).calls.map((call) => call.effect)).toEqual(effects);

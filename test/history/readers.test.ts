@@ -55,7 +55,7 @@ describe.each(FIXTURES)("%s", (name, host) => {
     const keys = new Set(Array.from(text.matchAll(/"(\w+)":/g), ([, key]) => key));
     const documents = name.endsWith(".jsonl") ? text.trim().split("\n") : [text];
     for (const key of keys) {
-      for (const wrong of [null, 7, [null], { toString: 1 }]) {
+      for (const wrong of [null, 7, [null, { toString: 1 }], { toString: 1 }]) {
         const changed = documents.map((line) => JSON.parse(line, (found, value) => (found === key ? wrong : value)));
         const outcome = await readAll(fileWith(changed)).catch((error) => error);
         expect(outcome instanceof InputError || Array.isArray(outcome.steps), `${key}: ${outcome}`).toBe(true);

@@ -32,40 +32,36 @@ function anyPath(path: string, next: string, isAtStart: boolean): string {
   return String.raw`[^\s:${/[()\],;`]/.test(next) ? regexLiteral(next) : ""}]+`;
 }
 
+/** Matches what stands before a hit's first value: all of it, or the end of a long line. */
+function leadPattern(lead: string): string {
+  if (lead.length > LONGEST_LEAD) return loosely([...lead].slice(-LONGEST_LEAD / 2).join(""));
+  // Line numbers are often padded to a width.
+  return /^ +$/.test(lead) ? "^ *" : `^${loosely(lead)}`;
+}
+
 /** Patterns for a hit's line, from the one that fits most other outputs to the one that fits fewest. */
 export function patternsFor({ source, text, path, line }: Hit, names: GroupNames): string[] {
-  const first = path ?? line ?? { start: 0, end: 0 };
-  const last = line ?? first;
-  const lead = text.slice(0, first.start);
-  const next = text.charAt(last.end);
-  const isShort = lead.length <= LONGEST_LEAD;
-  const start = isShort
-    ? `^${/^ +$/.test(lead) ? " *" : loosely(lead)}`
-    : loosely([...lead].slice(-LONGEST_LEAD / 2).join(""));
-  const number = line
-    ? `${path ? loosely(text.slice(path.end, line.start)) : ""}${group(names.line, String.raw`\d+`)}`
-    : "";
-  const end = next === "" ? "" : loosely(next);
-  const content = regexLiteral([...text.slice(last.end + 1).trim()].slice(0, LONGEST_CONTENT).join(""));
-  const withContent = (pattern: string) => (line && content ? [`${pattern}[ \\t]*${content}`] : []);
-  if (!path) return [`${start}${number}${end}`, ...withContent(`${start}${number}${end}`)];
+  const lead = text.slice(0, (path ?? line)?.start);
+  const rest = text.slice((line ?? path)?.end);
+  const separator = path && line ? loosely(text.slice(path.end, line.start)) : "";
+  const tail = `${line ? separator + group(names.line, String.raw`\d+`) : ""}${loosely(rest.charAt(0))}`;
+  const content = [...rest.slice(1).trim()].slice(0, LONGEST_CONTENT).join("");
+  const thenByContent = (pattern: string) =>
+    line && content ? [pattern, String.raw`${pattern}[ \t]*${regexLiteral(content)}`] : [pattern];
+  if (!path) return thenByContent(leadPattern(lead) + tail);
 
   const value = text.slice(path.start, path.end);
-  const anyName = anyPath(value, text.charAt(path.end), lead === "");
-  const general = `${start}${group(names.path, anyName)}${number}${end}`;
-  // Where only paths were printed, our own grep goes on with the line number.
-  const exactEnd = next === "" ? (source.op.tool === "grep" ? "(?::|$)" : "$") : end;
-  const exactly = (pattern: string) =>
-    `${lead === "" ? "^" : loosely(/(?: [ab]\/|.)$/u.exec(lead)?.[0] ?? "")}${group(names.path, pattern)}${number}${exactEnd}`;
-  const name = regexLiteral(posix.basename(value));
-  const sameName = exactly(value.includes("/") ? `${anyName}\\/${name}` : name);
-  const isArbitrary = source.isInventory && source.output.trim().includes("\n");
-  return [
-    ...(isArbitrary ? [] : [general, ...withContent(general)]),
-    sameName,
-    ...withContent(sameName),
-    exactly(regexLiteral(value)),
-  ];
+  const anyValue = anyPath(value, text.charAt(path.end), lead === "");
+  const byShape = leadPattern(lead) + group(names.path, anyValue) + tail;
+
+  const before = lead === "" ? "^" : loosely(/(?: [ab]\/|.)$/u.exec(lead)?.[0] ?? "");
+  // Where a host's search printed only paths, our own goes on with the line number.
+  const lineEnd = source.op.tool === "grep" ? "(?::|$)" : "$";
+  const named = (pattern: string) => before + group(names.path, pattern) + tail + (rest === "" ? lineEnd : "");
+  const byName = named(`${value.includes("/") ? `${anyValue}/` : ""}${regexLiteral(posix.basename(value))}`);
+
+  const isPlaceArbitrary = source.isInventory && source.output.trim().includes("\n");
+  return [...(isPlaceArbitrary ? [] : thenByContent(byShape)), ...thenByContent(byName), named(regexLiteral(value))];
 }
 
 function capturesOf({ hit, names }: Wanted): [string, string][] {
@@ -80,36 +76,40 @@ export function binds(match: RegExpMatchArray, wanted: Wanted): boolean {
   return capturesOf(wanted).every(([name, value]) => match.groups?.[name] === value);
 }
 
-/** The patterns to try for a hit. The last ones count their way to it, for a line that looks like earlier ones. */
-function* candidates({ hit, names }: Wanted): Generator<string> {
-  const patterns = patternsFor(hit, names);
-  yield* patterns;
-  const unnamed = patternsFor(hit, {})[0];
-  for (let count = 1; count <= MOST_PASSED_OVER; count++) yield `(?:${unnamed}${ANYTHING}){${count}}${patterns[0]}`;
+function matchesFrom(text: string, pattern: string, from: number): IterableIterator<RegExpExecArray> {
+  return text.matchAll(Object.assign(new RegExp(pattern, "gm"), { lastIndex: from }));
+}
+
+/** A pattern whose first match from `from` on is the hit, and where that match ends. */
+function patternForOne(text: string, from: number, wanted: Wanted): { pattern: string; end: number } | undefined {
+  const patterns = patternsFor(wanted.hit, wanted.names);
+  for (const pattern of patterns) {
+    const [match] = matchesFrom(text, pattern, from);
+    if (match && binds(match, wanted)) return { pattern, end: match.index + match[0].length };
+  }
+  // The line looks like earlier ones, so the pattern counts its way to it.
+  const [general = ""] = patterns;
+  const matches = [...matchesFrom(text, general, from)].slice(0, MOST_PASSED_OVER + 1);
+  const passed = matches.findIndex((match) => binds(match, wanted));
+  const match = matches[passed];
+  const pattern = `(?:${patternsFor(wanted.hit, {})[0]}${ANYTHING}){${passed}}${general}`;
+  return match && { pattern, end: match.index + match[0].length };
 }
 
 /**
- * One regex, for the `m` flag, whose first match in `text` binds the wanted values. `found` leaves out those that
- * it cannot bind, which stay literals.
+ * One regex, for the `m` flag, whose first match in `text` binds the wanted values, which come in the order of the
+ * text. `found` leaves out those that it cannot bind, which stay literals.
  */
 export function patternForAll(text: string, wanted: readonly Wanted[]): { regex: string; found: Wanted[] } {
   const parts: string[] = [];
   const found: Wanted[] = [];
   let from = 0;
-  for (const one of wanted.toSorted((a, b) => a.at - b.at)) {
-    // Nothing past the hit's own line matters, and leaving it out bounds the time that a miss takes.
-    const upToHit = text.slice(0, one.at + one.hit.text.length + 1);
-    for (const pattern of one.at < from ? [] : candidates(one)) {
-      const regex = new RegExp(pattern, "gm");
-      regex.lastIndex = from;
-      const match = regex.exec(upToHit);
-      if (!match && pattern.startsWith("(?:")) break;
-      if (!match || !binds(match, one)) continue;
-      parts.push(pattern);
-      found.push(one);
-      from = regex.lastIndex;
-      break;
-    }
+  for (const one of wanted) {
+    const part = patternForOne(text.slice(0, one.at + one.hit.text.length + 1), from, one);
+    if (!part) continue;
+    parts.push(part.pattern);
+    found.push(one);
+    from = part.end;
   }
   return { regex: parts.join(ANYTHING), found };
 }

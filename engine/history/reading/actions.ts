@@ -1,4 +1,5 @@
-import { FILE_OP_LIMITS, MAX_GREP_CONTEXT } from "../../limits.ts";
+import { FILE_OP_LIMITS, MAX_GREP_CONTEXT, PLAN_LIMITS } from "../../limits.ts";
+import { exceeds } from "../../plan/json-value.ts";
 import type { Op } from "../../walk/world.ts";
 import type { Action } from "../conversation.ts";
 import { type Fields, fieldsOf, integerOf, stringOf } from "./fields.ts";
@@ -76,9 +77,11 @@ const TOOLS = new Map<string, (input: Fields) => Op | undefined>(
 );
 
 export function actionOf(tool: string, input: unknown): Action {
-  if (PREDEXEC_TOOL.test(tool)) return { kind: "plan", input };
   const op = TOOLS.get(tool.toLowerCase())?.(fieldsOf(input));
-  return op ? { kind: "operation", op } : { kind: "other", input };
+  if (op) return { kind: "operation", op };
+  // Printing a value that is nested without bound would overflow the stack.
+  const isTooDeep = exceeds(input, { depth: PLAN_LIMITS.nesting, items: Number.POSITIVE_INFINITY });
+  return { kind: PREDEXEC_TOOL.test(tool) ? "plan" : "other", input: isTooDeep ? "(nested too deeply)" : input };
 }
 
 export function opOf(action: Action): Op | undefined {

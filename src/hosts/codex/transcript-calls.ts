@@ -44,7 +44,7 @@ function actionFor(name: string, input: unknown): Action {
 /** The line inside `bash -lc LINE`, or any other argument list as a line. */
 function commandLine(command: unknown): unknown {
   if (!Array.isArray(command)) return command;
-  const words = command.map(String);
+  const words = command.filter((word) => typeof word === "string");
   const [program = "", flag = "", line] = words;
   const isWrapped = words.length === 3 && /(?:^|\/)(?:ba|z|da)?sh$/.test(program) && /^-l?c$/.test(flag);
   return isWrapped ? line : words.map(quote).join(" ");

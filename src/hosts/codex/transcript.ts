@@ -115,7 +115,8 @@ function settle(request: OpenRequest, call: OpenCall, output: unknown): void {
   const seen = resultOf(call.action, output);
   call.result = call.result ? { ...call.result, text: seen.text } : seen;
   const script = scriptOf(call);
-  if (script !== undefined && scriptIsAccountedFor(script) && request.calls.some((made) => made.script === script)) {
+  if (script === undefined || seen.text.startsWith("Script running") || !scriptIsAccountedFor(script)) return;
+  if (request.calls.some((made) => made.script === script)) {
     request.calls = request.calls.filter((other) => other !== call);
   }
 }

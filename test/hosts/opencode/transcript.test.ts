@@ -11,7 +11,7 @@ test.each(MAJORS)("opencode %s's own export and database are imported, counted a
 
   // pi's Node has SQLite built in, so it reads the database with no program on the PATH.
   const { node } = await pi.programs();
-  const savings = [node, `${station.packageRoot}/dist/predexec.js`, "savings", "--json"];
+  const savings = [node, `${station.packageRoot}/dist/predexec.cjs`, "savings", "--json"];
   const { stdout, stderr } = await station.run(["env", "PATH=", ...savings]);
   expect([JSON.parse(stdout), stderr]).toMatchObject([{ transcripts: 1, requests: 6, ceiling: 3 }, ""]);
 });
