@@ -1,11 +1,13 @@
 import { closeSync, existsSync, openSync, readSync, statSync } from "node:fs";
 import { InputError } from "../engine/errors.ts";
+import type { Transcript } from "../engine/history/conversation.ts";
 import type { Values } from "../engine/plan/plan.ts";
 import { planFileFor, savedPlans } from "../engine/plan/saved-plans.ts";
 import { RECORDING_FORMAT } from "../engine/record/recording.ts";
 import { findRun, runFiles } from "../engine/record/run-folder.ts";
 import { openHome } from "./home/actions.ts";
 import type { Ui } from "./store/state.ts";
+import { openTranscript } from "./transcript/open.ts";
 import { openPlanFile, openRunFile } from "./workbench/open.ts";
 
 const SNIFFED_BYTES = 512;
@@ -35,11 +37,19 @@ function fileFor(argument: string, root: string): string {
   }
 }
 
-/** Opens what the command line named: a plan, a run or a file of either kind. With nothing, Home. */
+/** A saved name or a run's id spares the start-up cost of the readers. `#` names a session in a database. */
+async function transcriptAt(ui: Ui, argument: string): Promise<Transcript | undefined> {
+  const isFile = statSync(argument.replace(/#\w+$/, ""), { throwIfNoEntry: false })?.isFile();
+  return isFile ? ui.environment.hosts.detectTranscript(argument) : undefined;
+}
+
+/** Opens what the command line named: a plan, a run, a file of either kind, or a transcript. With nothing, Home. */
 export async function openArgument(ui: Ui, argument: string | undefined, args: Values = {}): Promise<void> {
-  const file = argument === undefined ? undefined : fileFor(argument, ui.environment.root);
+  const transcript = argument === undefined ? undefined : await transcriptAt(ui, argument);
+  const file = argument === undefined || transcript ? undefined : fileFor(argument, ui.environment.root);
   const isPlan = file !== undefined && !isRecording(file);
   if (isPlan) return openPlanFile(ui, file, args);
   if (Object.keys(args).length > 0) throw new InputError("--arg gives a plan its parameters. Name a plan too.");
+  if (transcript) return void openTranscript(ui, transcript);
   return file === undefined ? openHome(ui) : openRunFile(ui, file);
 }

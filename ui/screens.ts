@@ -7,6 +7,9 @@ import { HomeScreen } from "./home/screen.tsx";
 import type { Motion } from "./input/list-window.ts";
 import type { KeyGroup } from "./keys/binding.ts";
 import type { ScreenName, State, Ui } from "./store/state.ts";
+import { TRANSCRIPT_KEYS } from "./transcript/keys.ts";
+import { backOutInTranscript, moveInTranscript } from "./transcript/navigation.ts";
+import { TranscriptScreen } from "./transcript/screen.tsx";
 import { settleEdits } from "./workbench/edit/saving.ts";
 import { WORKBENCH_KEYS } from "./workbench/keys.ts";
 import { backOutInWorkbench, moveInWorkbench } from "./workbench/navigation.ts";
@@ -35,4 +38,5 @@ export const SCREENS: Readonly<Record<ScreenName, Screen>> = {
     mayClose: settleEdits,
   },
   compare: { View: CompareScreen, keys: COMPARE_KEYS, move: moveInCompare },
+  transcript: { View: TranscriptScreen, keys: TRANSCRIPT_KEYS, move: moveInTranscript, backOut: backOutInTranscript },
 };

@@ -1,3 +1,4 @@
+import type { FindOptions, Transcript, TranscriptEntry } from "../../engine/history/conversation.ts";
 import type { HostRules } from "../../engine/policy/host-rules.ts";
 
 /** All that the UI knows of hosts. `src` passes it in. */
@@ -5,6 +6,10 @@ export type Hosts = {
   /** The host whose permission rules apply to live steps: the one that the user named, else the one that made a run. */
   rulesFor(recordedBy?: string): string | undefined;
   loadRules(host: string, root: string): Promise<HostRules | undefined>;
+  findTranscripts(root: string, options: FindOptions): Promise<TranscriptEntry[]>;
+  openTranscript(path: string): Promise<Transcript>;
+  /** `undefined` for a file of another kind. */
+  detectTranscript(path: string): Promise<Transcript | undefined>;
 };
 
 export type Environment = {

@@ -3,11 +3,17 @@ import type { CompareState } from "../compare/state.ts";
 import type { Dialog } from "../dialogs/dialog.ts";
 import type { HomeState } from "../home/state.ts";
 import type { Size } from "../text/frame.ts";
+import type { TranscriptState } from "../transcript/state.ts";
 import type { Bench } from "../workbench/state.ts";
 import type { Environment, Terminal } from "./environment.ts";
 
 /** Each screen keeps its state under its own name. */
-export type Slices = { readonly home: HomeState; readonly workbench: Bench; readonly compare: CompareState };
+export type Slices = {
+  readonly home: HomeState;
+  readonly workbench: Bench;
+  readonly compare: CompareState;
+  readonly transcript: TranscriptState;
+};
 
 export type ScreenName = keyof Slices;
 

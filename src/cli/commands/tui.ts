@@ -9,7 +9,7 @@ type Options = { readonly arg?: Readonly<Record<string, string>>; readonly cwd?:
 export function define(command: Command): void {
   command
     .description("write, step through and replay plans in the terminal")
-    .argument("[plan|run|file]", "a saved plan, a run's id or `last`, or a file of either")
+    .argument("[plan|run|file]", "a saved plan, a run's id or `last`, a file of either, or a host's transcript")
     .addOption(argOption())
     .addOption(cwdOption())
     .addOption(hostOption())
@@ -29,8 +29,12 @@ function requireTerminal(): void {
 }
 
 function hostsFor(named: HostName | undefined): Hosts {
+  const transcripts = () => import("../../hosts/transcripts.ts");
   return {
     rulesFor: (recordedBy) => named ?? HOSTS.find((host) => host === recordedBy),
     loadRules: (host, root) => rulesOf(parseHost(host), root),
+    findTranscripts: async (root, options) => (await transcripts()).findTranscripts(root, options),
+    openTranscript: async (path) => (await transcripts()).openTranscript(path),
+    detectTranscript: async (path) => (await transcripts()).detectTranscript(path),
   };
 }

@@ -1,0 +1,102 @@
+import { appendFileSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { MOST_HELD } from "../../ui/transcript/reading.ts";
+import { bash, conversation, jsonLines, tool } from "../history/conversations.ts";
+import { fileWith, fixture } from "../history/support.ts";
+import { predexec } from "../support/cli.ts";
+import { makeFolder } from "../support/folders.ts";
+import { lacks } from "../support/programs.ts";
+import { freshState, highlights, openUi } from "./support/open-ui.ts";
+
+const open = (file, options = {}) => openUi(["tui", file], { cwd: makeFolder(), columns: 80, rows: 24, ...options });
+const planCall = (plan, text) => tool("mcp__predexec__predexec", { plan }, text);
+
+describe.skipIf(lacks("tmux"))("the Transcript screen", { timeout: 90_000 }, () => {
+  test("from Home to a saved plan: pick a transcript, draft its run of reads, step offline, save", async () => {
+    const cwd = makeFolder({ "lib/sum.js": `${"\n".repeat(30)}// Moved.\nexport function total() {}\n` });
+    const rollout = readFileSync(fixture("codex.jsonl"), "utf8").replaceAll("/srv/shop", cwd);
+    const env = { ...freshState(), HOME: makeFolder({ ".codex/sessions/2026/01/02/rollout-a.jsonl": rollout }) };
+    const terminal = await openUi([], { cwd, env });
+    await terminal.sees("Transcripts of this folder", /codex +just now +Why is the total wrong/);
+    terminal.type("/total wrong\r\r");
+    await terminal.sees("5 requests, 2 read-only, 1 plan", /1 ╭ says/, /╰ read +cat NOTES.md +exit 1/, /3 +write/);
+
+    terminal.type("]");
+    await terminal.sees("2 read-only requests in a row");
+    terminal.type("d");
+    await terminal.sees("REPLAY", "search-1", "lib/cart.js:12");
+    terminal.type("n");
+    await terminal.sees("done: leaf", "{{file}}", "Prices are in cents");
+    terminal.type("s");
+    await terminal.sees("Save");
+    terminal.type("\x15draft.json\r");
+    await terminal.sees("Saved");
+    expect(predexec(["run", join(cwd, "draft.json")], { cwd }).stdout).toContain("// Moved.");
+
+    terminal.press("Escape");
+    await terminal.sees("Timeline");
+  });
+
+  test("a selection is drafted without its writes, and one without reads says why", async () => {
+    const terminal = await open(
+      fileWith(conversation([bash("rm a"), bash("pwd", "/x"), bash("npm test"), bash("id")])),
+    );
+    await terminal.sees("4 requests");
+    terminal.type("d");
+    await terminal.sees("no read to make a plan of");
+    terminal.type("jvjj");
+    await terminal.sees("3 requests selected");
+    terminal.type("d");
+    await terminal.sees("step-2", "step-4", "Request 3: left out npm test");
+  });
+
+  test("Enter on a call to predexec replays its recording, or opens its plan with what the host saw", async () => {
+    const env = freshState();
+    const plan = { nodes: [{ id: "greet", commands: ["echo hello"] }] };
+    const { transcript, runId } = predexec(["run", "-", "--json"], { env, input: JSON.stringify(plan) }).json();
+    const calls = [
+      planCall(plan, transcript),
+      planCall({ nodes: [{ id: "older", commands: ["ls"] }] }, "Seen long ago"),
+    ];
+    const terminal = await open(fileWith(conversation(calls)), { env });
+    await terminal.sees(`Enter replays run ${runId}`);
+    terminal.press("Enter");
+    await terminal.sees("REPLAY", runId, "hello");
+    terminal.press("Escape");
+    await terminal.sees("Timeline");
+    terminal.type("}");
+    await terminal.sees("No recording");
+    terminal.press("Enter");
+    await terminal.loses("Timeline");
+    await terminal.sees("older", "Seen long ago");
+  });
+
+  test("search reaches outputs that are not in memory, and shows the match", async () => {
+    const filler = bash("cat big", "one line of filler\n".repeat(MOST_HELD / 100));
+    const needle = (command) => bash(command, `${"hay\n".repeat(50)}a Needle here`);
+    const terminal = await open(fileWith(conversation([...Array(7).fill(filler), needle("cat a"), needle("cat b")])));
+    await terminal.sees("9 requests");
+    terminal.type("/needle\r");
+    await terminal.sees("1 of 2 rows", "51 a Needle here", "request 8 of 9");
+    expect(highlights(terminal)).toEqual(["Needle"]);
+    terminal.type("n");
+    await terminal.sees("2 of 2 rows", "request 9 of 9");
+    terminal.type("/absent\r");
+    await terminal.sees("no match");
+  });
+
+  test("it shows one pane in a small terminal, disarms escape codes, and reads a grown file again", async () => {
+    const file = fileWith(
+      `${jsonLines(conversation([bash("echo \x1b[2Jx", "\x1b]0;owned\x07plain")]))}{"type":"novel"}\n`,
+    );
+    const terminal = await open(file, { columns: 60, rows: 15 });
+    await terminal.sees("echo ␛[2Jx", "Skipped 1 unknown record");
+    terminal.press("Tab");
+    await terminal.sees("1 plain");
+    expect([terminal.screen().includes("Timeline"), terminal.ask("#{pane_title}") === "owned"]).toEqual([false, false]);
+    appendFileSync(file, jsonLines(conversation([bash("uptime")], { firstId: 1 })));
+    terminal.type("r");
+    await terminal.sees("uptime");
+  });
+});

@@ -1,0 +1,95 @@
+import { messageOf } from "../../engine/errors.ts";
+import type { TranscriptEntry } from "../../engine/history/conversation.ts";
+import { stepsOf } from "../../engine/history/steps.ts";
+import type { Item, Source } from "../home/state.ts";
+import type { Ui } from "../store/state.ts";
+import { fit, paragraph, span } from "../text/line.ts";
+import { age, shortPath } from "../text/words.ts";
+import { openTranscript } from "./open.ts";
+import { type Row, rowsOf } from "./rows.ts";
+import { rowLine } from "./timeline-pane.ts";
+
+type Listing = {
+  entries: readonly TranscriptEntry[];
+  notes: readonly string[];
+  /** Unset while a search of the hosts' folders is under way. */
+  listedAt?: number;
+  readonly list: () => Promise<void>;
+};
+
+/** Home refreshes at every key of a filter, and the hosts' folders can hold thousands of files. */
+const FRESH_MS = 5000;
+const ROWS_PREVIEWED = 40;
+
+const listings = new WeakMap<Ui, Listing>();
+
+function transcriptItem({ environment: { hosts } }: Ui, { path, host, modifiedMs, title }: TranscriptEntry): Item {
+  return {
+    key: path,
+    title: `Transcript of ${host}`,
+    text: `transcript ${host} ${title}`,
+    verb: "read",
+    row: () => [
+      ...fit([span(host)], 13),
+      ...fit([span(age(modifiedMs, Date.now()), "faint")], 10),
+      title === "" ? span("no prompt", "faint") : span(title),
+    ],
+    open: async (ui) => openTranscript(ui, await hosts.openTranscript(path)),
+    async preview(show, signal) {
+      const rows: Row[] = [];
+      for await (const step of stepsOf((await hosts.openTranscript(path)).requests({ signal }))) {
+        if (rows.push(...rowsOf(step)) >= ROWS_PREVIEWED) break;
+      }
+      show((width) => [
+        [span(shortPath(path), "faint")],
+        ...rows.map((row, index) => rowLine(row, index, { rows, digits: 2, width })),
+      ]);
+    },
+  };
+}
+
+function noteItem(note: string): Item {
+  return {
+    key: note,
+    title: "Not listed",
+    text: `transcript ${note}`,
+    verb: "",
+    row: () => [span(`! ${note}`, "warn")],
+    open() {},
+    preview: (show) => show((width) => paragraph(note, width, "warn")),
+  };
+}
+
+export const TRANSCRIPTS: Source = {
+  title: "Transcripts of this folder",
+  shownAtFirst: 5,
+  *items(ui) {
+    const listing = listings.get(ui);
+    if (!listing) return;
+    if (Date.now() - (listing.listedAt ?? Date.now()) > FRESH_MS) void listing.list();
+    for (const entry of listing.entries) yield transcriptItem(ui, entry);
+    yield* listing.notes.map(noteItem);
+  },
+  watch(ui, signal, onChange) {
+    const { hosts, root } = ui.environment;
+    const listing: Listing = {
+      entries: [],
+      notes: [],
+      async list() {
+        const notes: string[] = [];
+        listing.listedAt = undefined;
+        const entries = await hosts
+          .findTranscripts(root, { signal, onNote: (note) => notes.push(note) })
+          .catch((error) => {
+            notes.push(messageOf(error));
+            return [];
+          });
+        Object.assign(listing, { entries, notes, listedAt: Date.now() });
+        if (!signal.aborted) onChange();
+      },
+    };
+    listings.set(ui, listing);
+    // The first frame comes before the readers are loaded.
+    setImmediate(listing.list);
+  },
+};

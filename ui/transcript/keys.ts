@@ -1,0 +1,94 @@
+import type { KeyGroup } from "../keys/binding.ts";
+import type { State, Ui } from "../store/state.ts";
+import { isShowing } from "../store/store.ts";
+import { copy } from "../terminal/clipboard.ts";
+import { goTo, goToLandmark, panOutput } from "./navigation.ts";
+import { openTranscript } from "./open.ts";
+import { selectedEntry, textsOf } from "./output.ts";
+import { findAgain, startSearch } from "./search.ts";
+import { change, selectedRow, transcriptIn, transcriptOf } from "./state.ts";
+import { openDraftPlan, openPlanCall } from "./workbench.ts";
+
+const isOnPlan = (state: State) => selectedRow(transcriptIn(state))?.kind === "plan";
+const NO_ROW = (state: State) => !selectedRow(transcriptIn(state)) && "There is no request yet.";
+const NO_SEARCH = (state: State) => !transcriptIn(state).search && "Press / to search first.";
+
+function toggleSelection(ui: Ui): void {
+  const screen = transcriptOf(ui);
+  change(ui, { anchor: screen.anchor === undefined ? selectedRow(screen)?.request : undefined, focus: "timeline" });
+}
+
+function copyEntry(ui: Ui, part: "input" | "output"): void {
+  const entry = selectedEntry(transcriptOf(ui));
+  const [output = "", input = output] = entry ? textsOf(entry) : [];
+  copy(ui, part === "input" ? input : output, entry?.kind === "call" ? `the ${part}` : "the text");
+}
+
+async function reload(ui: Ui): Promise<void> {
+  const { transcript, position } = transcriptOf(ui);
+  await openTranscript(ui, await ui.environment.hosts.openTranscript(transcript.path));
+  if (ui.getState().transcript) goTo(ui, position);
+}
+
+export const TRANSCRIPT_KEYS: readonly KeyGroup[] = [
+  {
+    title: "Transcript",
+    applies: (state) => isShowing(state, "transcript"),
+    bindings: [
+      {
+        keys: ["enter"],
+        does: "Open a call to predexec in the workbench, or go into any other row's output",
+        hint: (state) => isOnPlan(state) && "open",
+        run: (ui) => (isOnPlan(ui.getState()) ? openPlanCall(ui) : change(ui, { focus: "output" })),
+      },
+      {
+        keys: ["d"],
+        does: "Draft a plan from the selection, or from the run of reads under the cursor",
+        hint: (state) => !isOnPlan(state) && "draft",
+        blocked: NO_ROW,
+        run: openDraftPlan,
+      },
+      {
+        keys: ["v", "space"],
+        does: "Start selecting requests, or stop",
+        hint: (state) => (transcriptIn(state).anchor === undefined ? "select" : "unselect"),
+        blocked: NO_ROW,
+        run: toggleSelection,
+      },
+      {
+        keys: ["]"],
+        does: "Go to the next run of reads",
+        hint: "next run",
+        run: (ui) => goToLandmark(ui, "run of reads", 1),
+      },
+      { keys: ["["], does: "Go to the previous run of reads", run: (ui) => goToLandmark(ui, "run of reads", -1) },
+      { keys: ["}"], does: "Go to the next call to predexec", run: (ui) => goToLandmark(ui, "call to predexec", 1) },
+      {
+        keys: ["{"],
+        does: "Go to the previous call to predexec",
+        run: (ui) => goToLandmark(ui, "call to predexec", -1),
+      },
+      { keys: ["/"], does: "Search prompts, replies, calls and outputs", hint: "search", run: startSearch },
+      {
+        keys: ["n", ";"],
+        does: "Go to the next match",
+        hint: "next match",
+        blocked: NO_SEARCH,
+        run: (ui) => findAgain(ui, 1),
+      },
+      { keys: ["N", ","], does: "Go to the previous match", blocked: NO_SEARCH, run: (ui) => findAgain(ui, -1) },
+      {
+        keys: ["tab", "shift+tab"],
+        does: "Go to the other pane",
+        hint: (state) => (transcriptIn(state).focus === "output" ? "timeline" : "output"),
+        run: (ui) => change(ui, { focus: transcriptOf(ui).focus === "output" ? "timeline" : "output" }),
+      },
+      { keys: ["z"], does: "Zoom the pane", run: (ui) => change(ui, { isZoomed: !transcriptOf(ui).isZoomed }) },
+      { keys: ["h", "left"], does: "Scroll the output left", run: (ui) => panOutput(ui, -1) },
+      { keys: ["l", "right"], does: "Scroll the output right", run: (ui) => panOutput(ui, 1) },
+      { keys: ["y"], does: "Copy the command", blocked: NO_ROW, run: (ui) => copyEntry(ui, "input") },
+      { keys: ["Y"], does: "Copy the output", blocked: NO_ROW, run: (ui) => copyEntry(ui, "output") },
+      { keys: ["r"], does: "Read the file again", run: reload },
+    ],
+  },
+];

@@ -1,0 +1,74 @@
+import { type ListPosition, type Motion, move, settle } from "../input/list-window.ts";
+import type { Ui } from "../store/state.ts";
+import { notify } from "../store/store.ts";
+import { inside } from "../text/frame.ts";
+import type { Direction } from "../viewer/find-text.ts";
+import { pan } from "../viewer/text-view.ts";
+import { layoutOf } from "./layout.ts";
+import { outputOf } from "./output.ts";
+import { fetchSelected } from "./reading.ts";
+import type { Row } from "./rows.ts";
+import { change, transcriptOf } from "./state.ts";
+
+const listHeight = (ui: Ui) => inside(layoutOf(ui.getState()).rects.timeline).height;
+
+export function goTo(ui: Ui, position: ListPosition): void {
+  const { rows, search } = transcriptOf(ui);
+  change(ui, {
+    position: settle(position, rows.length, listHeight(ui)),
+    outputPosition: undefined,
+    search: search && { ...search, match: undefined },
+  });
+  fetchSelected(ui);
+}
+
+/** A row that is out of view comes to the upper third, with what follows it showing. */
+export function jumpTo(ui: Ui, index: number): void {
+  const { top } = transcriptOf(ui).position;
+  const height = listHeight(ui);
+  goTo(ui, { index, top: index >= top && index < top + height ? top : index - Math.floor(height / 3) });
+}
+
+export function moveInTranscript(ui: Ui, motion: Motion): void {
+  const { focus, position, rows } = transcriptOf(ui);
+  if (focus === "timeline") goTo(ui, move(position, motion, rows.length, listHeight(ui)));
+  else moveInOutput(ui, motion);
+}
+
+function moveInOutput(ui: Ui, motion: Motion): void {
+  const output = outputOf(ui.getState());
+  const moved = move(output.position, motion, output.document.length, output.size.height);
+  change(ui, { outputPosition: { ...output.position, ...moved } });
+}
+
+export function panOutput(ui: Ui, pages: number): void {
+  const { document, position, size } = outputOf(ui.getState());
+  change(ui, { outputPosition: pan(document, position, size, pages) });
+}
+
+/** The kinds of row that keys jump between. */
+const LANDMARKS = {
+  "run of reads": (row: Row, before?: Row) => row.run !== undefined && row.run !== before?.run,
+  "call to predexec": (row: Row) => row.kind === "plan",
+};
+
+export function goToLandmark(ui: Ui, landmark: keyof typeof LANDMARKS, direction: Direction): void {
+  const { rows, position } = transcriptOf(ui);
+  const isWanted = (row: Row, at: number) =>
+    Math.sign(at - position.index) === direction && LANDMARKS[landmark](row, rows[at - 1]);
+  const index = direction > 0 ? rows.findIndex(isWanted) : rows.findLastIndex(isWanted);
+  if (index >= 0) jumpTo(ui, index);
+  else notify(ui, `There is no ${direction > 0 ? "later" : "earlier"} ${landmark}.`, "warn");
+}
+
+export function backOutInTranscript(ui: Ui): boolean {
+  const { search, anchor, isZoomed, focus, work } = transcriptOf(ui);
+  if (search) {
+    work.searching?.abort();
+    change(ui, { search: undefined });
+  } else if (anchor !== undefined) change(ui, { anchor: undefined });
+  else if (isZoomed) change(ui, { isZoomed: false });
+  else if (focus === "output") change(ui, { focus: "timeline" });
+  else return false;
+  return true;
+}

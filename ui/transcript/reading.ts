@@ -1,0 +1,106 @@
+// Reads the file in the background. Rows are kept for all of it, and outputs for as much as fits.
+import { messageOf } from "../../engine/errors.ts";
+import type { ModelRequest } from "../../engine/history/conversation.ts";
+import { NO_COUNTS, type Step, stepsOf, withStep } from "../../engine/history/steps.ts";
+import { bestEffortNotes, countSkips, type Skips, skipNotes } from "../../engine/history/words.ts";
+import type { Ui } from "../store/state.ts";
+import { notify } from "../store/store.ts";
+import { type Row, rowsOf } from "./rows.ts";
+import { change, selectedRow, type TranscriptState, transcriptOf } from "./state.ts";
+
+/** In characters. */
+export const MOST_HELD = 12_000_000;
+/** What a request is taken to weigh besides its texts. */
+const REQUEST_SIZE = 1000;
+const REDRAW_MS = 250;
+
+function sizeOf({ prompt = "", text, calls }: ModelRequest): number {
+  const own = REQUEST_SIZE + prompt.length + text.length;
+  return calls.reduce((size, { result }) => size + (result?.text.length ?? 0), own);
+}
+
+/** Runs `work` until it is replaced by other work of its kind, or the screen closes. */
+export async function inBackground(
+  ui: Ui,
+  kind: "fetching" | "searching",
+  task: (signal: AbortSignal) => Promise<void>,
+): Promise<void> {
+  const { work } = transcriptOf(ui);
+  const controller = new AbortController();
+  work[kind]?.abort();
+  work[kind] = controller;
+  await reportingFailure(ui, AbortSignal.any([work.signal, controller.signal]), task);
+}
+
+async function reportingFailure(ui: Ui, signal: AbortSignal, task: (signal: AbortSignal) => Promise<void>) {
+  try {
+    await task(signal);
+  } catch (error) {
+    if (!signal.aborted) notify(ui, messageOf(error), "bad");
+  }
+}
+
+export function readTimeline(ui: Ui): Promise<void> {
+  const { transcript, work } = transcriptOf(ui);
+  return reportingFailure(ui, work.signal, async (signal) => {
+    const rows: Row[] = [];
+    const held = new Map<number, Step>();
+    const skips: Skips = new Map();
+    let counts = NO_COUNTS;
+    let size = 0;
+    let drawnAt = performance.now();
+    const onProgress = (bytes: number) => {
+      if (performance.now() - drawnAt < REDRAW_MS) return;
+      drawnAt = performance.now();
+      change(ui, { rows: [...rows], counts, progress: bytes / (transcript.bytes ?? Number.POSITIVE_INFINITY) });
+    };
+    change(ui, { held });
+    try {
+      const requests = transcript.requests({ signal, onProgress, onSkip: countSkips(skips) });
+      for await (const step of stepsOf(requests, work.settings)) {
+        rows.push(...rowsOf(step));
+        counts = withStep(counts, step);
+        if (size < MOST_HELD) held.set(step.number, step);
+        size += sizeOf(step);
+      }
+    } finally {
+      const notes = [...bestEffortNotes([transcript]), ...skipNotes(skips)];
+      if (!signal.aborted) change(ui, { rows, counts, notes, progress: undefined });
+    }
+  });
+}
+
+/** The requests around `number` that fit in memory, about half of them before it. */
+async function* requestsAround(requests: AsyncIterable<ModelRequest>, number: number): AsyncGenerator<ModelRequest> {
+  const before: ModelRequest[] = [];
+  let size = 0;
+  for await (const request of requests) {
+    size += sizeOf(request);
+    if (request.number < number) {
+      before.push(request);
+      while (size > MOST_HELD / 2) size -= sizeOf(before.shift() ?? request);
+      continue;
+    }
+    yield* before.splice(0);
+    yield request;
+    if (size > MOST_HELD) return;
+  }
+}
+
+export function selectedStep(screen: TranscriptState): Step | undefined {
+  return screen.held.get(selectedRow(screen)?.request ?? 0);
+}
+
+/** Reads the outputs around the cursor again, when they are not in memory. */
+export function fetchSelected(ui: Ui): void {
+  const screen = transcriptOf(ui);
+  const row = selectedRow(screen);
+  screen.work.fetching?.abort();
+  if (!row || selectedStep(screen)) return;
+  void inBackground(ui, "fetching", async (signal) => {
+    const held = new Map<number, Step>();
+    const requests = requestsAround(screen.transcript.requests({ signal }), row.request);
+    for await (const step of stepsOf(requests, screen.work.settings)) held.set(step.number, step);
+    if (!signal.aborted) change(ui, { held });
+  });
+}

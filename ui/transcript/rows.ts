@@ -1,0 +1,54 @@
+import type { ModelRequest, ToolCall } from "../../engine/history/conversation.ts";
+import type { CallEffect, Step } from "../../engine/history/steps.ts";
+import { callOutcome, callSummary } from "../../engine/history/words.ts";
+import { clip } from "../../engine/text/plain-text.ts";
+
+/** What one row of the timeline stands for. */
+export type Entry<Call extends ToolCall> =
+  { readonly kind: "prompt" | "reply"; readonly text: string } | { readonly kind: "call"; readonly call: Call };
+
+/** A row as it is drawn. It is small, so that a file of any size has all its rows in memory. */
+export type Row = {
+  readonly request: number;
+  /** Its place among the request's entries. */
+  readonly entry: number;
+  readonly kind: "prompt" | "reply" | CallEffect;
+  readonly label: string;
+  readonly outcome?: string;
+  readonly failed?: boolean;
+  /** The first request of the run of two or more read-only requests that it lies in. */
+  readonly run?: number;
+};
+
+const LONGEST_LABEL = 200;
+
+/** A request that said nothing and called nothing still has a row. */
+export function entriesOf<Call extends ToolCall>(
+  request: Pick<ModelRequest, "prompt" | "text"> & { readonly calls: readonly Call[] },
+): Entry<Call>[] {
+  const { prompt, text, calls } = request;
+  return [
+    ...(prompt === undefined ? [] : [{ kind: "prompt", text: prompt } as const]),
+    ...(text === "" && calls.length > 0 ? [] : [{ kind: "reply", text } as const]),
+    ...calls.map((call) => ({ kind: "call", call }) as const),
+  ];
+}
+
+/** Copied, since a slice would keep the whole text alive. */
+function labelOf(text: string, lineBreak: string): string {
+  return Buffer.from(clip(text.trim(), LONGEST_LABEL).replace(/\s*\n\s*/g, lineBreak)).toString();
+}
+
+export function rowsOf(step: Step): Row[] {
+  const { number: request, placeInRun, runGoesOn, folder } = step;
+  const run = runGoesOn || placeInRun > 1 ? request - placeInRun + 1 : undefined;
+  return entriesOf(step).map((found, entry): Row => {
+    if (found.kind !== "call") {
+      const { kind, text } = found;
+      return { request, entry, kind, label: labelOf(text, " "), run: kind === "reply" ? run : undefined };
+    }
+    const { call } = found;
+    const label = labelOf(callSummary(call, folder), " ↵ ");
+    return { request, entry, kind: call.effect, label, outcome: callOutcome(call), failed: call.result?.failed, run };
+  });
+}

@@ -1,0 +1,75 @@
+import { basename } from "node:path";
+import { tokensText } from "../../engine/history/words.ts";
+import { counted, grouped } from "../../engine/text/plain-text.ts";
+import { Pane } from "../components/pane.tsx";
+import { ScreenFrame } from "../components/screen-frame.tsx";
+import type { State } from "../store/state.ts";
+import { inside, type PaneContent } from "../text/frame.ts";
+import { gap, joinLines, type Line, span } from "../text/line.ts";
+import { viewText } from "../viewer/text-view.ts";
+import { layoutOf } from "./layout.ts";
+import { outputOf, selectedEntry } from "./output.ts";
+import { selectedStep } from "./reading.ts";
+import { searchStatus } from "./search.ts";
+import { chosenRange, selectedRow, type TranscriptState, transcriptIn } from "./state.ts";
+import { timelinePane } from "./timeline-pane.ts";
+
+function outputPane(state: State): PaneContent {
+  const screen = transcriptIn(state);
+  const [row, step] = [selectedRow(screen), selectedStep(screen)];
+  if (!row || !step) return { title: [span("Output")], lines: row ? [[span("Reading…", "faint")]] : [] };
+  const { document, position, size } = outputOf(state);
+  const name = row.kind === "prompt" ? "Prompt" : row.kind === "reply" ? "Reply" : "Output";
+  const facts = row.kind === "prompt" ? [] : [step.model, step.tokens && `tokens ${tokensText(step.tokens)}`];
+  return {
+    ...viewText(document, position, size, { query: screen.search?.query }),
+    ...(screen.focus !== "output" && { selected: undefined }),
+    title: joinLines([[span(name)], row.outcome ? [span(row.outcome, row.failed ? "bad" : "faint")] : []], gap(2)),
+    aside: [span(facts.filter(Boolean).join(" · "), "faint")],
+  };
+}
+
+function totals({ counts, progress }: TranscriptState): Line {
+  if (progress !== undefined) return [span(`reading ${Math.floor(100 * progress)}%`, "accent")];
+  const { requests, readOnlyRequests, plans } = counts;
+  const text = `${counted(requests, "request")}, ${grouped(readOnlyRequests)} read-only, ${counted(plans, "plan")}`;
+  return [span(text, "faint")];
+}
+
+/** What can be done where the cursor is, and failing that, what the reader has to say. */
+function status(screen: TranscriptState): Line {
+  const { search, anchor, notes, work } = screen;
+  const [row, range, entry] = [selectedRow(screen), chosenRange(screen), selectedEntry(screen)];
+  if (search) return [span(`/${search.query}`, "value"), gap(2), ...searchStatus(screen)];
+  if (range && (anchor !== undefined || row?.run !== undefined)) {
+    const count = range.last - range.first + 1;
+    const what =
+      anchor === undefined ? `${count} read-only requests in a row` : `${counted(count, "request")} selected`;
+    return [span(what, anchor === undefined ? "good" : "value"), span("  d drafts them as one plan", "faint")];
+  }
+  if (entry?.kind === "call" && entry.call.effect === "plan") {
+    const { runId, file } = work.links(entry.call);
+    return [span(file ? `Enter replays run ${runId}.` : "No recording. Enter opens the plan.", "faint")];
+  }
+  return [span(notes.join(" "), "warn")];
+}
+
+export function TranscriptScreen({ state }: { readonly state: State }) {
+  const screen = transcriptIn(state);
+  const { host, path, bestEffort } = screen.transcript;
+  const { rects, isSingle } = layoutOf(state);
+  const badge = [span(` ${host} `, "badge"), ...(bestEffort ? [span(" best effort", "warn")] : [])];
+  const title = joinLines([[span("Transcript", "strong")], badge, [span(basename(path), "faint")]], gap(2));
+  return (
+    <ScreenFrame state={state} title={title} aside={totals(screen)} status={status(screen)}>
+      {(isSingle ? [screen.focus] : (["timeline", "output"] as const)).map((name) => (
+        <Pane
+          key={name}
+          rect={rects[name]}
+          content={name === "timeline" ? timelinePane(screen, inside(rects.timeline)) : outputPane(state)}
+          focused={name === screen.focus && state.dialog?.kind !== "help"}
+        />
+      ))}
+    </ScreenFrame>
+  );
+}

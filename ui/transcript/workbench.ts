@@ -1,0 +1,55 @@
+// The two ways from a transcript into the workbench.
+import { InputError } from "../../engine/errors.ts";
+import { type Step, type StepRange, stepsOf, stepsWithin } from "../../engine/history/steps.ts";
+import { counted } from "../../engine/text/plain-text.ts";
+import { formatJson } from "../document/format-json.ts";
+import { runOf } from "../runs/run.ts";
+import type { Ui } from "../store/state.ts";
+import { isShowing, notify } from "../store/store.ts";
+import { openPlanText, openRun, openRunFile } from "../workbench/open.ts";
+import { selectedEntry } from "./output.ts";
+import { chosenRange, selectedRow, type TranscriptState, transcriptOf } from "./state.ts";
+
+/** Replays the call's recording. Without one, its plan opens beside the text that the host saw. */
+export async function openPlanCall(ui: Ui): Promise<void> {
+  const screen = transcriptOf(ui);
+  const entry = selectedEntry(screen);
+  if (entry?.kind !== "call" || entry.call.action.kind !== "plan") return notify(ui, "The call is still being read.");
+  const { file } = screen.work.links(entry.call);
+  try {
+    if (file) return await openRunFile(ui, file);
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+  }
+  const name = `request ${selectedRow(screen)?.request}`;
+  openPlanText(ui, { name, text: planText(entry.call.action.input), delivered: entry.call.result?.text ?? "" });
+  notify(ui, `This call has no ${file ? "readable " : ""}recording. Here are its plan and the text that the host saw.`);
+}
+
+/** A plan that the model sent as text stays that text, mistakes included. */
+function planText(input: unknown): string {
+  const isLone = typeof input === "object" && input !== null && "plan" in input && Object.keys(input).length === 1;
+  const plan = isLone ? input.plan : input;
+  return typeof plan === "string" ? plan : `${formatJson(plan ?? {})}\n`;
+}
+
+async function* stepsIn({ held, transcript, work }: TranscriptState, range: StepRange): AsyncGenerator<Step> {
+  const inMemory = [...held.values()].filter(({ number }) => number >= range.first && number <= range.last);
+  if (inMemory.length > range.last - range.first) yield* inMemory;
+  else yield* stepsWithin(stepsOf(transcript.requests({ signal: work.signal }), work.settings), range);
+}
+
+export async function openDraftPlan(ui: Ui): Promise<void> {
+  const screen = transcriptOf(ui);
+  const range = chosenRange(screen);
+  if (!range) return;
+  const { draftPlan } = await import("../../engine/history/draft/draft.ts");
+  const options = { host: screen.transcript.host, root: ui.environment.root };
+  const { recording, notes } = await draftPlan(stepsIn(screen, range), options);
+  if (!isShowing(ui.getState(), "transcript")) return;
+  openRun(ui, runOf(recording));
+  const [note] = notes;
+  const more = notes.length > 1 ? `(${counted(notes.length, "note")}) ` : "";
+  if (note) notify(ui, more + note, "warn");
+  else notify(ui, "The draft replays the transcript's outputs. Press n to step, s to save.", "good");
+}
