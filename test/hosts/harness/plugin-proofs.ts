@@ -71,6 +71,7 @@ export function proveStrictProfile(driver, { hasJudge }) {
       const permissionJudge = { enabled: true, model: { provider: "fake", id: "judge" }, timeoutMs: 60_000 };
       writeFiles(station.home, { ".config/predexec/gate.json": { profile: "strict", logPath, permissionJudge } });
       await install(driver, station, "--gate");
+      await station.predexec("gate", "judge", "thinking", "low");
       const protocol = chatWithJudge([verdict("allow"), verdict("deny"), "Looks fine to me."], heard);
       const commands = [
         "cat notes.txt",
@@ -108,6 +109,10 @@ export function proveStrictProfile(driver, { hasJudge }) {
       ]);
       expect(results[2]).toContain("First commit");
       expect(results.slice(3).join()).not.toContain("First commit");
+    });
+
+    it("asks at the thinking level that the user saved", () => {
+      expect(heard[0]).toMatchObject({ reasoning_effort: "low" });
     });
 
     it("shows the judge no tools, no history and no word of the command", () => {

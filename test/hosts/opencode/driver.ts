@@ -6,9 +6,10 @@ import { installCli } from "../harness/clis.ts";
 const PLATFORM = `${process.platform}-${process.arch}`;
 
 /** The variables that make `model` opencode's provider. */
-export function providerEnv(model) {
+function providerEnv(model) {
   const options = { baseURL: `${model.url}/v1`, apiKey: "made-up" };
-  const fake = { npm: "@ai-sdk/openai-compatible", options, models: { m: {}, judge: {} } };
+  const judge = { variants: { low: { reasoningEffort: "low" } } };
+  const fake = { npm: "@ai-sdk/openai-compatible", options, models: { m: {}, judge } };
   return { OPENCODE_CONFIG_CONTENT: JSON.stringify({ model: "fake/m", provider: { fake } }) };
 }
 
