@@ -84,8 +84,8 @@ function judgeAwkProgram(program: string): Verdict {
     if (token === "getline") inGetline = true;
     if (/^[;{}\n]$/.test(token) && open.length === 0) [printDepth, inGetline] = [undefined, false];
     if (token === "(") open.push(CONDITIONS.has(previous));
-    const endsCondition = token === ")" && open.pop();
-    const endsValue = /^[\w")\].]|^\/./.test(token) && !BEFORE_REGEX.has(token);
+    const endsCondition: boolean | undefined = token === ")" && open.pop();
+    const endsValue: boolean = /^[\w")\].]|^\/./.test(token) && !BEFORE_REGEX.has(token);
     slash =
       endsCondition || UNSURE_BEFORE_SLASH.has(token) || token === "case" ? "unsure" : endsValue ? "division" : "regex";
     previous = token;

@@ -1,5 +1,5 @@
 import type { ShellWord } from "../analysis.ts";
-import { type Call, READS, unproven, type Verdict } from "../verdict.ts";
+import { type Call, type Judge, READS, unproven, type Verdict } from "../verdict.ts";
 import { named, piecesOf } from "../words.ts";
 import { ARCHIVES } from "./archives.ts";
 import { BUILTINS } from "./builtins.ts";
@@ -10,7 +10,7 @@ import { GIT } from "./git.ts";
 import { INTERPRETERS } from "./interpreters.ts";
 import { JAVASCRIPT_PACKAGES } from "./javascript-packages.ts";
 import { NETWORK_TOOLS } from "./network-tools.ts";
-import { fixingOption, indexTable, judgeRow, runsCode, type Table } from "./reader.ts";
+import { fixingOption, isListed, judgeRow, type Reader, runsCode, type Table } from "./reader.ts";
 import { SEARCH_TOOLS } from "./search-tools.ts";
 import { SHELLS } from "./shells.ts";
 import { STOPPERS } from "./stoppers.ts";
@@ -39,7 +39,21 @@ export const TABLES: readonly Table[] = [
   STOPPERS,
 ];
 
-const ROWS = new Map(TABLES.flatMap((table) => [...indexTable(table)]));
+const rows = new Map<string, Reader | Judge>();
+
+/** Rows are found on demand, since indexing every table would slow each start. */
+function rowOf(name: string): Reader | Judge | undefined {
+  const known = rows.get(name);
+  if (known) return known;
+  for (const table of TABLES) {
+    const key = Object.keys(table).find((names) => names.includes(name) && isListed(names, name));
+    const row = key === undefined ? undefined : table[key];
+    if (!row) continue;
+    rows.set(name, row);
+    return row;
+  }
+  return undefined;
+}
 
 const SYSTEM_FOLDER = /^(?:\/usr(?:\/local)?|\/opt\/homebrew)?\/s?bin\/(?=[^/]+$)/;
 
@@ -53,7 +67,9 @@ export function programName(head: ShellWord): string | undefined {
 export function judgeProgram(call: Call): Verdict {
   const { name } = call;
   if (asksVersion(call)) return READS;
-  const row = ROWS.get(name) ?? ROWS.get(name.replace(/^(python|pip)3\.\d+$/, "$13"));
+  const row = name.includes("/")
+    ? undefined
+    : rowOf(name.includes(".") ? name.replace(/^(python|pip)3\.\d+$/, "$13") : name);
   if (row) return withoutLeaks(judgeRow(row, call), call);
   if (name.includes("/") || fixingOption(call)) return runsCode(call);
   return { effect: "script", reason: `${named(name)} is not a known read-only program`, entry: name };

@@ -5,10 +5,11 @@ import fc from "fast-check";
 import { expect, it } from "vitest";
 import { analyzeCommand } from "../../../engine/shell/analyze.ts";
 import { makeFolder } from "../../support/folders.ts";
+import { scaled } from "../../support/scale.ts";
 
 // Every path in the grammar is relative and has no `..`, so even a wrong verdict writes only in the throwaway tree.
 const SEED = Number(process.env.PREDEXEC_TEST_SEED ?? 3);
-const LINES = Number(process.env.PREDEXEC_TEST_LINES ?? 2000);
+const LINES = scaled(2000, 40_000);
 
 /** Names and contents that turn a careless expansion into a write. */
 const TREE = {

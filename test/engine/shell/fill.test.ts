@@ -4,6 +4,7 @@ import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { fillCommand } from "../../../engine/shell/fill.ts";
 import { makeFolder } from "../../support/folders.ts";
+import { scaled } from "../../support/scale.ts";
 
 /** Fills each `§` of a template. */
 function fill(template, value) {
@@ -102,7 +103,7 @@ const PLACES = [
   ["p a # §\np b", "<a><b>"],
 ];
 
-it("never lets a value change what bash does", () => {
+it("never lets a value change what bash does", { timeout: 300_000 }, () => {
   const bits = [
     ..."'\"`\\$(){}[]<>|&;*?!#~=, \t\n-./aE1é😀",
     "$(touch made)",
@@ -114,7 +115,7 @@ it("never lets a value change what bash does", () => {
     "done",
   ];
   const values = fc.array(fc.constantFrom(...bits), { maxLength: 5 }).map((parts) => parts.join(""));
-  const samples = fc.sample(fc.tuple(fc.constantFrom(...PLACES), values), { seed: 2, numRuns: 1500 });
+  const samples = fc.sample(fc.tuple(fc.constantFrom(...PLACES), values), { seed: 2, numRuns: scaled(1500, 15_000) });
   const cases = samples
     .map(([[template, output], value]) => ({ ...fill(template, value), expected: output.replaceAll("§", () => value) }))
     .filter(({ command }) => command !== undefined);
