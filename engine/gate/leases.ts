@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { isJsonObject } from "../config/settings-file.ts";
-import { makeFolders } from "../make-folder.ts";
+import { makeFolders, PRIVATE_FOLDER } from "../make-folder.ts";
 import { statOf } from "./places.ts";
 import { fingerprint } from "./state.ts";
 
@@ -60,7 +60,7 @@ export function takeLease(state: string, claim: Claim): void {
   for (const file of leaseFiles(state)) {
     if (Date.now() - (statOf(file)?.mtimeMs ?? Date.now()) > LEASE_MS) rmSync(file, { force: true });
   }
-  makeFolders(folderOf(state), 0o700);
+  makeFolders(folderOf(state), PRIVATE_FOLDER);
   const file = fileOf(state, claim);
   const draft = `${file}.${process.pid}`;
   writeFileSync(draft, JSON.stringify({ ...claim, time: Date.now() }), { mode: 0o600 });

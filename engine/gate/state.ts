@@ -1,7 +1,7 @@
-import { appendFileSync, mkdirSync } from "node:fs";
+import { appendFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { stateFolder } from "../config/folders.ts";
-import { makeFolders } from "../make-folder.ts";
+import { makeFolders, PRIVATE_FOLDER } from "../make-folder.ts";
 
 /** 64-bit FNV-1a, for file names. Loading `node:crypto` would cost every hook call several milliseconds. */
 export function fingerprint(text: string): string {
@@ -21,6 +21,6 @@ export function projectStateFolder(project: string, env: NodeJS.ProcessEnv): str
 
 /** Appends one line of JSON to a file that only the user can read. */
 export function appendRecord(path: string, record: object): void {
-  makeFolders(dirname(path), 0o700);
+  makeFolders(dirname(path), PRIVATE_FOLDER);
   appendFileSync(path, `${JSON.stringify(record)}\n`, { mode: 0o600 });
 }
