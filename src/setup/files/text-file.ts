@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import * as fs from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { causeOf, codeOf, InputError } from "../../../engine/errors.ts";
+import { makeFolders } from "../../../engine/make-folder.ts";
 
 const UTF8 = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
 
@@ -26,7 +27,7 @@ export function writeText(path: string, text: string, newFileMode = 0o666): void
   try {
     // A rename needs only the folder's permission, and would replace a file that its owner made read-only.
     if (old) fs.accessSync(target, fs.constants.W_OK);
-    fs.mkdirSync(dirname(target), { recursive: true });
+    makeFolders(dirname(target));
     fs.writeFileSync(draft, text, { flag: "wx", mode: old?.mode ?? newFileMode, flush: true });
     if (old) fs.chmodSync(draft, old.mode);
     if (old && process.getuid?.() === 0) fs.chownSync(draft, old.uid, old.gid);
