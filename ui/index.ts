@@ -2,7 +2,7 @@ import type { Values } from "../engine/plan/plan.ts";
 import { openArgument } from "./open-argument.ts";
 import type { Environment } from "./store/environment.ts";
 import { createUi, endAllWork } from "./store/store.ts";
-import { runApp, terminalSize } from "./terminal/run-app.tsx";
+import { runApp, terminalSize } from "./terminal/run-app.ts";
 
 export type UiOptions = Environment & { readonly argument?: string; readonly args?: Values };
 

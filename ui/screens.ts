@@ -1,22 +1,23 @@
-import type { ComponentType } from "react";
 import { COMPARE_KEYS, moveInCompare } from "./compare/keys.ts";
-import { CompareScreen } from "./compare/screen.tsx";
+import { compareView } from "./compare/screen.ts";
 import { backOutInHome, moveInHome, refreshHome } from "./home/actions.ts";
 import { HOME_KEYS } from "./home/keys.ts";
-import { HomeScreen } from "./home/screen.tsx";
+import { homeView } from "./home/screen.ts";
 import type { Motion } from "./input/list-window.ts";
 import type { KeyGroup } from "./keys/binding.ts";
 import type { ScreenName, State, Ui } from "./store/state.ts";
+import { currentScreen } from "./store/store.ts";
+import type { ScreenView } from "./text/screen-view.ts";
 import { TRANSCRIPT_KEYS } from "./transcript/keys.ts";
 import { backOutInTranscript, moveInTranscript } from "./transcript/navigation.ts";
-import { TranscriptScreen } from "./transcript/screen.tsx";
+import { transcriptView } from "./transcript/screen.ts";
 import { settleEdits } from "./workbench/edit/saving.ts";
-import { WORKBENCH_KEYS } from "./workbench/keys.ts";
+import { WORKBENCH_KEYS } from "./workbench/keys/groups.ts";
 import { backOutInWorkbench, moveInWorkbench } from "./workbench/navigation.ts";
-import { WorkbenchScreen } from "./workbench/view/screen.tsx";
+import { workbenchView } from "./workbench/view/screen.ts";
 
 export type Screen = {
-  readonly View: ComponentType<{ readonly state: State }>;
+  readonly view: (state: State) => ScreenView;
   readonly keys: readonly KeyGroup[];
   readonly move: (ui: Ui, motion: Motion) => void;
   /** Undoes one level of filter, zoom or focus for Esc, and tells whether there was one. */
@@ -29,14 +30,23 @@ export type Screen = {
 
 /** A screen is a slice in `Slices` and a line here. */
 export const SCREENS: Readonly<Record<ScreenName, Screen>> = {
-  home: { View: HomeScreen, keys: HOME_KEYS, move: moveInHome, backOut: backOutInHome, onReturn: refreshHome },
+  home: { view: homeView, keys: HOME_KEYS, move: moveInHome, backOut: backOutInHome, onReturn: refreshHome },
   workbench: {
-    View: WorkbenchScreen,
+    view: workbenchView,
     keys: WORKBENCH_KEYS,
     move: moveInWorkbench,
     backOut: backOutInWorkbench,
     mayClose: settleEdits,
   },
-  compare: { View: CompareScreen, keys: COMPARE_KEYS, move: moveInCompare },
-  transcript: { View: TranscriptScreen, keys: TRANSCRIPT_KEYS, move: moveInTranscript, backOut: backOutInTranscript },
+  compare: { view: compareView, keys: COMPARE_KEYS, move: moveInCompare },
+  transcript: { view: transcriptView, keys: TRANSCRIPT_KEYS, move: moveInTranscript, backOut: backOutInTranscript },
 };
+
+const SMALLEST = { width: 24, height: 8 };
+
+/** Nothing when the terminal is too small to draw in. */
+export function viewOf(state: State): ScreenView | undefined {
+  const name = currentScreen(state);
+  const fits = state.size.width >= SMALLEST.width && state.size.height >= SMALLEST.height;
+  return name && fits ? SCREENS[name].view(state) : undefined;
+}

@@ -1,17 +1,10 @@
 import { jsonEquals } from "../plan/json-value.ts";
 import type { Plan } from "../plan/plan.ts";
 import type { WalkEvent } from "./events.ts";
-import { EMPTY_TRACE, type Trace, type Visit, withEvent } from "./trace.ts";
+import type { Tape } from "./tape.ts";
+import { EMPTY_TRACE, type Trace, withEvent } from "./trace.ts";
 import { type WalkOptions, walk } from "./walk.ts";
-import type { Clearance, OpResult, Place, World } from "./world.ts";
-
-/** The steps that an earlier walk took, kept so that an edited plan can be walked over them. */
-export type Tape = {
-  /** The plan's `cwd` at the time. In another folder the same commands are other operations. */
-  readonly cwd?: string;
-  readonly place: Place;
-  readonly visits: readonly Visit[];
-};
+import type { Clearance, OpResult, World } from "./world.ts";
 
 export type RetraceOptions = WalkOptions & {
   readonly tape: Tape;
@@ -73,10 +66,4 @@ export async function retrace(plan: Plan, options: RetraceOptions): Promise<Retr
 /** As JSON, since a tape that was read from a file has lost its keys without a value. */
 function isSameJson(a: object, b: object): boolean {
   return jsonEquals(JSON.parse(JSON.stringify(a)), JSON.parse(JSON.stringify(b)));
-}
-
-/** The visits that are over: all but an arrival that the walk is still at. */
-export function stepsOf({ visits, stop }: Trace): readonly Visit[] {
-  const last = visits.at(-1);
-  return stop || last?.exit !== undefined ? visits : visits.slice(0, -1);
 }

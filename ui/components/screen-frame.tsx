@@ -1,29 +1,19 @@
 import { Box } from "ink";
-import type { ReactNode } from "react";
-import { bodySize } from "../dialogs/prompt-view.ts";
-import type { State } from "../store/state.ts";
-import { gap, type Line, spread, truncate } from "../text/line.ts";
+import type { Size } from "../text/frame.ts";
+import { headerRow, type ScreenView, statusRow } from "../text/screen-view.ts";
+import { Pane } from "./pane.tsx";
 import { Rows } from "./rows.tsx";
 
-type Props = {
-  readonly state: State;
-  readonly title: Line;
-  readonly aside?: Line;
-  /** The row below the panes. A prompt or a notice covers it. */
-  readonly status: Line;
-  readonly children: ReactNode;
-};
-
-/** What every screen has: a header, a body of panes and a status row. */
-export function ScreenFrame({ state, title, aside = [], status, children }: Props) {
-  const body = bodySize(state);
+export function ScreenFrame({ view, body }: { readonly view: ScreenView; readonly body: Size }) {
   return (
     <Box flexDirection="column">
-      <Rows lines={[[gap(1), ...spread(title, aside, body.width - 2)]]} />
+      <Rows lines={[headerRow(view, body.width)]} />
       <Box {...body} flexShrink={0}>
-        {children}
+        {view.panes.map(({ name, ...pane }) => (
+          <Pane key={name} {...pane} />
+        ))}
       </Box>
-      <Rows lines={[[gap(1), ...truncate(status, body.width - 2)]]} />
+      <Rows lines={[statusRow(view, body.width)]} />
     </Box>
   );
 }

@@ -14,7 +14,7 @@ export type PromptView = {
 };
 
 /** The rows between a screen's body and the hints: an open prompt, or else one for status. */
-export function footHeight({ dialog }: State): number {
+function footHeight({ dialog }: State): number {
   return dialog?.kind === "prompt" && !dialog.compact ? NOTE_ROWS + 3 : 1;
 }
 
@@ -66,7 +66,15 @@ export function viewPrompt(prompt: Prompt, state: State): PromptView {
     (_, row) => notes[row] ?? (row === NOTE_ROWS - 1 ? completions : undefined) ?? [],
   );
   return {
-    lines: framePane({ title: [span(prompt.title)], lines: [line, ...rows] }, size, true),
+    lines: framePane(
+      {
+        title: [span(prompt.title)],
+        aside: state.notice && [span(state.notice.text, state.notice.tone)],
+        lines: [line, ...rows],
+      },
+      size,
+      true,
+    ),
     caret: { x: 2 + caret, y: 1 },
   };
 }

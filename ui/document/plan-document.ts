@@ -1,7 +1,7 @@
 import { readJsonText } from "../../engine/plan/json-text.ts";
-import { lintReach } from "../../engine/plan/lint.ts";
 import { lintEdges } from "../../engine/plan/lint-edges.ts";
 import { lintNames } from "../../engine/plan/lint-names.ts";
+import { lintReach } from "../../engine/plan/lint-reach.ts";
 import type { Plan } from "../../engine/plan/plan.ts";
 import type { JsonPath, Problem } from "../../engine/plan/problem.ts";
 import { type PlanReading, readPlan } from "../../engine/plan/read-plan.ts";

@@ -1,5 +1,4 @@
 // Each edit gives the new text of a plan, changed in no other place than it must be.
-import { InputError } from "../../engine/errors.ts";
 import { readJsonText } from "../../engine/plan/json-text.ts";
 import { placeholdersIn } from "../../engine/plan/placeholders.ts";
 import type { JsonPath } from "../../engine/plan/problem.ts";
@@ -43,11 +42,6 @@ function editList(source: Source, list: JsonPath, edit: (text: string, list: Jso
   return editAt(source, [...list, 0], (text, path) => edit(text, path.slice(0, -1)));
 }
 
-export function requireJson(document: PlanDocument): void {
-  if (document.json === undefined)
-    throw new InputError("The text is not valid JSON. Press E to fix it in your editor.");
-}
-
 /** `undefined` removes the field. A path keeps the name that it was written under. */
 export function setField(source: Source, path: JsonPath, value: unknown): Source {
   return editAt(source, path, (text, whole) => {
@@ -69,7 +63,7 @@ export function swapWithNext(source: Source, list: JsonPath, index: number): Sou
   return editList(source, list, (text, whole) => swapItems(text, whole, index));
 }
 
-export function respellKey(source: Source, path: JsonPath, key: string): Source {
+function respellKey(source: Source, path: JsonPath, key: string): Source {
   return editAt(source, path, (text, whole) => renameKey(text, whole, key));
 }
 

@@ -34,6 +34,9 @@ const MONOCHROME: Readonly<Partial<Record<Tone, string>>> = {
   badge: "1;7",
 };
 
+/** Underline, inverse and a background. */
+const SHOWS_ON_SPACES = /\b(?:4|7|103)\b/;
+
 /** Each glyph of the interface, then the character that stands for it outside UTF-8. */
 const ASCII = new Map(
   "─- ━= │| ┃# ╭+ ╮+ ╰+ ╯+ ├| └` ✓+ ✗x ·. …~ →> ←< ↑^ ↓v ▸> ▾v ›> ▐> ●* ○o ■# ◆@ ∅0 ↵$ ×x ≠! ⚠! —- ␛^"
@@ -41,11 +44,12 @@ const ASCII = new Map(
     .map((pair) => [pair.charAt(0), pair.charAt(1)]),
 );
 
+/** With no locale at all, as in a container or on Windows, the terminal is taken to be a modern one. */
 export function detectTheme(env: NodeJS.ProcessEnv): Theme {
   const locale = env.LC_ALL || env.LC_CTYPE || env.LANG;
   return {
     color: !env.NO_COLOR && env.TERM !== "dumb",
-    unicode: locale ? /utf-?8/i.test(locale) : process.platform === "win32",
+    unicode: locale ? /utf-?8/i.test(locale) : !/^(?:linux|vt\d+)$/.test(env.TERM ?? ""),
   };
 }
 
@@ -64,7 +68,9 @@ export function paint(line: Line, theme: Theme): string {
   let open = "";
   for (const { text, tone } of line) {
     if (text === "") continue;
-    const style = (theme.color ? COLOR : MONOCHROME)[theme.isDimmed ? "faint" : tone] ?? "";
+    const own = (theme.color ? COLOR : MONOCHROME)[theme.isDimmed ? "faint" : tone] ?? "";
+    // Each change of style costs Ink time at every frame, and most styles leave a space as it is.
+    const style = text.trim() === "" && !SHOWS_ON_SPACES.test(`${open};${own}`) ? open : own;
     if (style !== open) painted += `${open && "\x1b[0m"}${style && `\x1b[${style}m`}`;
     open = style;
     painted += theme.unicode ? text : toAscii(text);

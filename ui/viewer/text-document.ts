@@ -1,7 +1,13 @@
 import type { Line } from "../text/line.ts";
 
 /** A run of text below optional heading rows. A long text brings its `lineStarts`, so that they are found once. */
-export type Section = { readonly heading?: readonly Line[]; readonly text: string; readonly starts?: Uint32Array };
+export type Section = {
+  readonly heading?: readonly Line[];
+  readonly text: string;
+  readonly starts?: Uint32Array;
+  /** How many lines of its source come before the text. */
+  readonly skipped?: number;
+};
 
 /** A piece of one section's text. `end` is exclusive. */
 export type Mark = { readonly section: number; readonly start: number; readonly end: number };
@@ -46,8 +52,8 @@ function lineAt(starts: Uint32Array, offset: number): number {
 
 export function createDocument(sections: readonly Section[]): TextDocument {
   let length = 0;
-  const parts = sections.map(({ heading = [], text, starts = lineStarts(text) }) => {
-    const part = { heading, text, starts, first: length };
+  const parts = sections.map(({ heading = [], text, starts = lineStarts(text), skipped = 0 }) => {
+    const part = { heading, text, starts, skipped, first: length };
     length += heading.length + part.starts.length - 1;
     return part;
   });
@@ -63,7 +69,7 @@ export function createDocument(sections: readonly Section[]): TextDocument {
       const number = index - part.first - part.heading.length + 1;
       const [start = 0, next = 0] = part.starts.subarray(number - 1, number + 1);
       const end = part.text[next - 2] === "\r" ? next - 2 : next - 1;
-      return { kind: "text", section, text: part.text.slice(start, end), start, number };
+      return { kind: "text", section, text: part.text.slice(start, end), start, number: part.skipped + number };
     },
     rowOf({ section, start }) {
       const part = parts[section];

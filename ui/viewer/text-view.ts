@@ -17,7 +17,10 @@ const LONGEST_WRAPPED = 4000;
 
 type TextRow = Extract<DocumentRow, { kind: "text" }>;
 
-const gutterOf = (document: TextDocument) => Math.max(2, String(document.length).length) + 1;
+function gutterOf({ sections, length }: TextDocument): number {
+  const highest = length + Math.max(0, ...sections.map(({ skipped = 0 }) => skipped));
+  return Math.max(2, String(highest).length) + 1;
+}
 
 function wholeCharacter(text: string, offset: number): number {
   return /[\udc00-\udfff]/.test(text.charAt(offset)) ? offset + 1 : offset;

@@ -55,7 +55,7 @@ export function moveInTree(ui: Ui, motion: Motion): void {
 }
 
 /** The parts that the node pane lists, in order. */
-export function partsInPane(bench: Bench): Part[] {
+function partsInPane(bench: Bench): Part[] {
   const { outline } = shownDocument(bench);
   const node = nodeOf(bench.selection);
   if (node === undefined)

@@ -2,11 +2,11 @@
 import { setImmediate as breathe } from "node:timers/promises";
 import { bindArguments } from "../../../engine/plan/arguments.ts";
 import type { Operation, PlanNode } from "../../../engine/plan/plan.ts";
-import { createForecaster } from "../../../engine/walk/forecast.ts";
 import type { Clearance } from "../../../engine/walk/world.ts";
 import { attempt } from "../../store/attempt.ts";
 import type { Ui } from "../../store/state.ts";
 import { type Bench, benchOf, change } from "../state.ts";
+import { loadForecast } from "./engine.ts";
 import { standingOf } from "./timeline.ts";
 import { probe } from "./worlds.ts";
 
@@ -28,7 +28,8 @@ export function clearanceOf(bench: Bench, node: PlanNode, index: number): Cleara
 async function forecasterFor(ui: Ui) {
   const { mode, root, document, args } = benchOf(ui);
   const { values } = bindArguments(document.outline, { ...document.args, ...args });
-  return createForecaster(document.outline, { root, values, world: mode === "live" ? await probe(ui) : undefined });
+  const [world, { createForecaster }] = await Promise.all([mode === "live" ? probe(ui) : undefined, loadForecast()]);
+  return createForecaster(document.outline, { root, values, world });
 }
 
 /** Judges the operations that have no forecast yet, or with `afresh` all of them. */

@@ -1,11 +1,13 @@
 import type { Plan } from "../../../engine/plan/plan.ts";
-import { type Retraced, retrace, stepsOf } from "../../../engine/walk/retrace.ts";
+import type { Retraced } from "../../../engine/walk/retrace.ts";
+import { stepsOf } from "../../../engine/walk/tape.ts";
 import type { Trace } from "../../../engine/walk/trace.ts";
 import type { Stream } from "../../../engine/walk/world.ts";
 import type { Ui } from "../../store/state.ts";
 import { notify } from "../../store/store.ts";
 import { selectNode } from "../selection.ts";
 import { benchOf, change, type LiveLog } from "../state.ts";
+import { loadRetrace } from "./engine.ts";
 import { walkOptions } from "./rewalk.ts";
 import { logFor } from "./run-log.ts";
 import { nextVisit, traceIn } from "./timeline.ts";
@@ -53,7 +55,7 @@ export async function runLiveStep(ui: Ui, plan: Plan, signal: AbortSignal): Prom
   const { end, onTrace, onOutput } = createProgress(ui, signal);
   work.isStepping = true;
   try {
-    const live = await openLiveWorld(ui);
+    const [live, { retrace }] = await Promise.all([openLiveWorld(ui), loadRetrace()]);
     if (work.signal.aborted) return false;
     const logged = { plan, values: options.values ?? {}, record: live.settings.record };
     let log: LiveLog | undefined;
@@ -66,6 +68,7 @@ export async function runLiveStep(ui: Ui, plan: Plan, signal: AbortSignal): Prom
     const { trace, events } = await retrace(plan, { ...options, onOutput, onProgress, live });
     log?.catchUp(events);
     const refusal = trace.place?.refusal;
+    if (work.signal.aborted) return false;
     if (signal.aborted || refusal) {
       notify(ui, refusal ? `Nothing can run: ${refusal.reason}.` : "Cancelled. Press n to run it again.", "warn");
       return false;

@@ -2,11 +2,12 @@ import { bindArguments } from "../../../engine/plan/arguments.ts";
 import { jsonEquals } from "../../../engine/plan/json-value.ts";
 import type { Plan } from "../../../engine/plan/plan.ts";
 import type { Walked } from "../../../engine/record/compare.ts";
-import { type RetraceOptions, retrace } from "../../../engine/walk/retrace.ts";
+import type { RetraceOptions } from "../../../engine/walk/retrace.ts";
 import type { PlanDocument } from "../../document/plan-document.ts";
 import { attempt } from "../../store/attempt.ts";
 import type { Ui } from "../../store/state.ts";
 import { type Bench, benchOf, change } from "../state.ts";
+import { loadRetrace } from "./engine.ts";
 import { fileAnswers } from "./worlds.ts";
 
 /** A test that takes longer than this says that it is under way. */
@@ -57,9 +58,11 @@ export function rewalk(ui: Ui, preview?: PlanDocument): Promise<void> {
   }
   const controller = new AbortController();
   const { signal } = controller;
-  const slow = setTimeout(() => signal.aborted || change(ui, { preview, isTesting: true }), NOTICEABLE_MS);
+  const options = { ...walkOptions(ui, plan), signal };
   const done = attempt(ui, async () => {
-    const { trace } = await retrace(plan, { ...walkOptions(ui, plan), signal }).finally(() => clearTimeout(slow));
+    const { retrace } = await loadRetrace();
+    const slow = setTimeout(() => signal.aborted || change(ui, { preview, isTesting: true }), NOTICEABLE_MS);
+    const { trace } = await retrace(plan, options).finally(() => clearTimeout(slow));
     if (!signal.aborted) change(ui, { preview, isTesting: false, walked: { plan, trace } });
   });
   work.retracing = { controller, done };

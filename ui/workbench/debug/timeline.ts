@@ -3,7 +3,7 @@ import type { Verdict } from "../../../engine/conditions/verdict.ts";
 import { jsonEquals } from "../../../engine/plan/json-value.ts";
 import type { Edge, Plan, PlanNode } from "../../../engine/plan/plan.ts";
 import type { Stop } from "../../../engine/walk/events.ts";
-import { stepsOf } from "../../../engine/walk/retrace.ts";
+import { stepsOf } from "../../../engine/walk/tape.ts";
 import { EMPTY_TRACE, type Trace, type Visit } from "../../../engine/walk/trace.ts";
 import { type EdgePart, nodeOf } from "../../document/part.ts";
 import { type Bench, shownDocument } from "../state.ts";

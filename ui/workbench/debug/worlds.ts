@@ -1,8 +1,9 @@
-import { stepsOf, type Tape } from "../../../engine/walk/retrace.ts";
+import { stepsOf, type Tape } from "../../../engine/walk/tape.ts";
 import type { World } from "../../../engine/walk/world.ts";
 import type { Run } from "../../runs/run.ts";
 import type { Ui } from "../../store/state.ts";
 import { type Bench, benchOf, change } from "../state.ts";
+import { loadLiveWorld } from "./engine.ts";
 
 export function emptyTape(root: string): Tape {
   return { place: { cwd: root, sandbox: "none", warnings: [] }, visits: [] };
@@ -15,7 +16,7 @@ export function tapeOf({ plan, root, trace }: Run): Tape {
 /** Settings and rules are read afresh for each live step, so a rule added meanwhile holds. */
 export async function openLiveWorld(ui: Ui) {
   const { root, rulesOf } = benchOf(ui);
-  const { createLiveWorld } = await import("../../../engine/exec/live-world.ts");
+  const { createLiveWorld } = await loadLiveWorld();
   const rules = rulesOf === undefined ? undefined : await ui.environment.hosts.loadRules(rulesOf, root);
   return createLiveWorld({ root, rules });
 }
@@ -39,7 +40,7 @@ export function fileAnswers(ui: Ui, { tape, document, mode }: Bench): World["fil
   const asked = tape.cwd === document.outline.cwd ? tape.visits.flatMap(({ verdicts }) => verdicts) : [];
   return async (path) => {
     const taped = asked.find(({ file }) => file?.path === path)?.file?.answer;
-    if (taped) return taped;
+    if (taped && (mode === "replay" || taped.kind !== "unknown")) return taped;
     if (mode === "replay") return { kind: "unknown", reason: `the recording does not say whether ${path} exists` };
     return (await probe(ui)).fileExists(path);
   };

@@ -44,7 +44,7 @@ function previewOf(document: PlanDocument, slot: Slot, when: Condition): PlanDoc
 }
 
 /** The condition as the file has it, or its string form when the file has an object. */
-export function conditionSource(document: PlanDocument, part: EdgePart): string {
+function conditionSource(document: PlanDocument, part: EdgePart): string {
   const written = writtenAt(document, [...pathOf(part), "when"]);
   const when = document.outline.nodes[part.node]?.edges[part.index]?.when;
   if (typeof written === "string" && !written.trimStart().startsWith("{")) return written;

@@ -31,7 +31,7 @@ const COMPLETERS: Partial<Record<FieldKind, (bench: Bench, before: string) => Co
 const WIDEST_VALUE = 18;
 
 /** An empty field is an absent one. */
-export function fieldValue({ kind }: Field, text: string): unknown {
+function fieldValue({ kind }: Field, text: string): unknown {
   if (text === "") return undefined;
   if (kind === "count") return /^\s*\d+\s*$/.test(text) ? Number(text) : text;
   const json = kind === "value" && /^[[{"]/.test(text) ? readJsonText(text).value : undefined;

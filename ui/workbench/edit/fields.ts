@@ -16,7 +16,7 @@ export type Field = {
 const field = (key: string, kind: FieldKind, about: string): Field => ({ key, kind, about });
 const required = (key: string, kind: FieldKind, about: string): Field => ({ key, kind, about, isRequired: true });
 
-export const TARGET = required("to", "node", "the node that the edge leads to");
+const TARGET = required("to", "node", "the node that the edge leads to");
 
 const FIELDS = {
   plan: [

@@ -33,7 +33,8 @@ function whenIdle(ui: Ui): Promise<void> {
 }
 
 async function onDiskChange(ui: Ui, file: string, signal: AbortSignal): Promise<void> {
-  if (isBusy(ui) && readIfPresent(file) !== benchOf(ui).savedText) notify(ui, `${CHANGED_ON_DISK}.`, "warn");
+  if (isBusy(ui) && readIfPresent(file) !== benchOf(ui).savedText)
+    notify(ui, `${CHANGED_ON_DISK}. You will be asked after this.`, "warn");
   await whenIdle(ui);
   if (signal.aborted) return;
   const bench = benchOf(ui);

@@ -15,7 +15,7 @@ import { activePart } from "../selection.ts";
 import { benchIn, benchOf, change, TABS, type Tab } from "../state.ts";
 import { isStream, outputOf } from "./content.ts";
 
-export function outputSize(state: State): Size {
+function outputSize(state: State): Size {
   return inside(layoutOf(state).rects.output);
 }
 

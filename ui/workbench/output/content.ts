@@ -53,7 +53,8 @@ export function streamSections({ tasks, results }: Visit, stream: Stream): Secti
     const body = STREAM_TEXT[stream](result);
     const isLabelled = tasks.length > 1 && body.text !== "";
     const label = isLabelled ? [[span(`[${declared + 1}] `, "accent"), span(operationText(op), "strong")]] : [];
-    return { ...body, heading: [...label, ...notesOn(result, stream)] };
+    const skipped = op.tool === "read" && stream === "stdout" ? (op.offset ?? 1) - 1 : 0;
+    return { ...body, skipped, heading: [...label, ...notesOn(result, stream)] };
   });
 }
 

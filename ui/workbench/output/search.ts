@@ -1,6 +1,6 @@
 import { printCondition } from "../../../engine/plan/condition-syntax.ts";
 import { operationText } from "../../../engine/transcript/stop-block.ts";
-import { stepsOf } from "../../../engine/walk/retrace.ts";
+import { stepsOf } from "../../../engine/walk/tape.ts";
 import { ask } from "../../dialogs/prompt.ts";
 import { keyOf, type Part } from "../../document/part.ts";
 import type { State, Ui } from "../../store/state.ts";

@@ -1,8 +1,7 @@
-import { Pane } from "../../components/pane.tsx";
-import { ScreenFrame } from "../../components/screen-frame.tsx";
 import type { State } from "../../store/state.ts";
 import { inside, type PaneContent, type Size } from "../../text/frame.ts";
 import { lineWidth, span } from "../../text/line.ts";
+import type { ScreenView } from "../../text/screen-view.ts";
 import { layoutOf } from "../layout.ts";
 import { benchIn, PANES, type PaneName } from "../state.ts";
 import { nodePane } from "./node-pane.ts";
@@ -25,25 +24,19 @@ function alone(content: PaneContent, name: PaneName): PaneContent {
   return { ...content, footer: [...(content.footer ?? []), place] };
 }
 
-export function WorkbenchScreen({ state }: { readonly state: State }) {
+export function workbenchView(state: State): ScreenView {
   const bench = benchIn(state);
   const { rects, isSingle } = layoutOf(state);
   const title = headerTitle(bench);
   const { width } = state.size;
-  return (
-    <ScreenFrame
-      state={state}
-      title={title}
-      aside={headerFacts(bench, width - lineWidth(title) - 4)}
-      status={timeline(bench, width - 2)}
-    >
-      {(isSingle ? [bench.focus] : PANES).map((name) => {
-        const content = CONTENT[name](state, inside(rects[name]));
-        const focused = name === bench.focus && !state.dialog;
-        return (
-          <Pane key={name} rect={rects[name]} content={isSingle ? alone(content, name) : content} focused={focused} />
-        );
-      })}
-    </ScreenFrame>
-  );
+  const panes = (isSingle ? [bench.focus] : PANES).map((name) => {
+    const content = CONTENT[name](state, inside(rects[name]));
+    return {
+      name,
+      rect: rects[name],
+      content: isSingle ? alone(content, name) : content,
+      focused: name === bench.focus && !state.dialog,
+    };
+  });
+  return { title, aside: headerFacts(bench, width - lineWidth(title) - 4), status: timeline(bench, width - 2), panes };
 }

@@ -1,11 +1,10 @@
 import { basename } from "node:path";
 import { tokensText } from "../../engine/history/words.ts";
 import { counted, grouped } from "../../engine/text/plain-text.ts";
-import { Pane } from "../components/pane.tsx";
-import { ScreenFrame } from "../components/screen-frame.tsx";
 import type { State } from "../store/state.ts";
 import { inside, type PaneContent } from "../text/frame.ts";
 import { gap, joinLines, type Line, span } from "../text/line.ts";
+import type { ScreenView } from "../text/screen-view.ts";
 import { viewText } from "../viewer/text-view.ts";
 import { layoutOf } from "./layout.ts";
 import { outputOf, selectedEntry } from "./output.ts";
@@ -54,22 +53,17 @@ function status(screen: TranscriptState): Line {
   return [span(notes.join(" "), "warn")];
 }
 
-export function TranscriptScreen({ state }: { readonly state: State }) {
+export function transcriptView(state: State): ScreenView {
   const screen = transcriptIn(state);
   const { host, path, bestEffort } = screen.transcript;
   const { rects, isSingle } = layoutOf(state);
   const badge = [span(` ${host} `, "badge"), ...(bestEffort ? [span(" best effort", "warn")] : [])];
   const title = joinLines([[span("Transcript", "strong")], badge, [span(basename(path), "faint")]], gap(2));
-  return (
-    <ScreenFrame state={state} title={title} aside={totals(screen)} status={status(screen)}>
-      {(isSingle ? [screen.focus] : (["timeline", "output"] as const)).map((name) => (
-        <Pane
-          key={name}
-          rect={rects[name]}
-          content={name === "timeline" ? timelinePane(screen, inside(rects.timeline)) : outputPane(state)}
-          focused={name === screen.focus && state.dialog?.kind !== "help"}
-        />
-      ))}
-    </ScreenFrame>
-  );
+  const panes = (isSingle ? [screen.focus] : (["timeline", "output"] as const)).map((name) => ({
+    name,
+    rect: rects[name],
+    content: name === "timeline" ? timelinePane(screen, inside(rects.timeline)) : outputPane(state),
+    focused: name === screen.focus,
+  }));
+  return { title, aside: totals(screen), status: status(screen), panes };
 }

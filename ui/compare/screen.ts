@@ -1,10 +1,9 @@
 import { counted } from "../../engine/text/plain-text.ts";
-import { Pane } from "../components/pane.tsx";
-import { ScreenFrame } from "../components/screen-frame.tsx";
 import { bodySize } from "../dialogs/prompt-view.ts";
 import type { State } from "../store/state.ts";
 import { isRoomy, type PaneContent } from "../text/frame.ts";
 import { span } from "../text/line.ts";
+import type { ScreenView } from "../text/screen-view.ts";
 import { rowsIn } from "./rows.ts";
 import { compareIn } from "./state.ts";
 
@@ -19,7 +18,7 @@ function sidePane(state: State, side: 0 | 1): PaneContent {
   };
 }
 
-export function CompareScreen({ state }: { readonly state: State }) {
+export function compareView(state: State): ScreenView {
   const compare = compareIn(state);
   const body = { ...bodySize(state), left: 0, top: 0 };
   const half = Math.floor(body.width / 2);
@@ -30,11 +29,15 @@ export function CompareScreen({ state }: { readonly state: State }) {
       ] as const)
     : [{ side: compare.side, rect: body }];
   const total = [span(counted(rowsIn(state).differences.length, "difference"), "faint")];
-  return (
-    <ScreenFrame state={state} title={[span("Compare", "strong")]} aside={total} status={[span(compare.summary)]}>
-      {panes.map(({ side, rect }) => (
-        <Pane key={side} rect={rect} content={sidePane(state, side)} focused={side === compare.side && !state.dialog} />
-      ))}
-    </ScreenFrame>
-  );
+  return {
+    title: [span("Compare", "strong")],
+    aside: total,
+    status: [span(compare.summary)],
+    panes: panes.map(({ side, rect }) => ({
+      name: `side ${side}`,
+      rect,
+      content: sidePane(state, side),
+      focused: side === compare.side,
+    })),
+  };
 }

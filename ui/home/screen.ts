@@ -1,9 +1,8 @@
-import { Pane } from "../components/pane.tsx";
-import { ScreenFrame } from "../components/screen-frame.tsx";
 import { settle } from "../input/list-window.ts";
 import type { State } from "../store/state.ts";
 import { inside, type PaneContent, type Size } from "../text/frame.ts";
 import { gap, span } from "../text/line.ts";
+import type { ScreenView } from "../text/screen-view.ts";
 import { shortPath } from "../text/words.ts";
 import { homeLayout } from "./layout.ts";
 import { type HomeState, homeIn, selectedIndex, selectedItem } from "./state.ts";
@@ -23,26 +22,19 @@ function listPane(home: HomeState, { width, height }: Size): PaneContent {
   };
 }
 
-export function HomeScreen({ state }: { readonly state: State }) {
+export function homeView(state: State): ScreenView {
   const home = homeIn(state);
   const { list, preview } = homeLayout(state);
   const title = [span("predexec", "title"), gap(2), span(shortPath(home.root), "faint")];
-  return (
-    <ScreenFrame state={state} title={title} status={[span(GUIDANCE, "faint")]}>
-      <Pane
-        rect={list}
-        content={listPane(home, inside(list))}
-        focused={state.dialog?.kind !== "menu" && state.dialog?.kind !== "help"}
-      />
-      {preview && (
-        <Pane
-          rect={preview}
-          content={{
-            title: [span(selectedItem(state)?.title ?? "")],
-            lines: home.preview?.(inside(preview).width) ?? [],
-          }}
-        />
-      )}
-    </ScreenFrame>
-  );
+  const previewTitle = [span(selectedItem(state)?.title ?? "")];
+  const beside = preview && {
+    name: "preview",
+    rect: preview,
+    content: { title: previewTitle, lines: home.preview?.(inside(preview).width) ?? [] },
+  };
+  const panes = [
+    { name: "list", rect: list, content: listPane(home, inside(list)), focused: true },
+    ...(beside ? [beside] : []),
+  ];
+  return { title, status: [span(GUIDANCE, "faint")], panes };
 }

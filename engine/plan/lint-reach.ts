@@ -1,0 +1,30 @@
+import { PLAN_LIMITS } from "../limits.ts";
+import { quoted } from "../text/plain-text.ts";
+import type { Plan } from "./plan.ts";
+import { type Problem, warning } from "./problem.ts";
+
+/** The fewest edges from the root to each node that can be reached. */
+export function nodeDepths(plan: Plan): Map<string, number> {
+  const byId = new Map(plan.nodes.map((node) => [node.id, node]));
+  const depths = new Map([[plan.root, 0]]);
+  for (const [id, depth] of depths) {
+    for (const { to } of byId.get(id)?.edges ?? []) if (!depths.has(to)) depths.set(to, depth + 1);
+  }
+  return depths;
+}
+
+export function lintReach(plan: Plan): Problem[] {
+  const depths = nodeDepths(plan);
+  const maxDepth = plan.maxDepth ?? PLAN_LIMITS.depth;
+  return plan.nodes.flatMap(({ id }, index) => {
+    const depth = depths.get(id);
+    const path = ["nodes", index];
+    if (depth === undefined)
+      return warning(path, `Node ${quoted(id)} is unreachable. Add an edge to it, or remove it.`);
+    if (depth <= maxDepth) return [];
+    return warning(
+      path,
+      `Node ${quoted(id)} is unreachable: it is ${depth} edges deep, and the walk stops at ${maxDepth}.`,
+    );
+  });
+}

@@ -1,0 +1,34 @@
+import { framePane, type PaneContent, type Rect } from "./frame.ts";
+import { gap, type Line, spread, truncate } from "./line.ts";
+
+export type PaneView = {
+  readonly name: string;
+  readonly rect: Rect;
+  readonly content: PaneContent;
+  readonly focused?: boolean;
+};
+
+/** What every screen has: a header, a body that its panes tile, and a status row. */
+export type ScreenView = {
+  readonly title: Line;
+  readonly aside?: Line;
+  /** A prompt or a notice covers it. */
+  readonly status: Line;
+  readonly panes: readonly PaneView[];
+};
+
+export function headerRow({ title, aside = [] }: ScreenView, width: number): Line {
+  return [gap(1), ...spread(title, aside, width - 2)];
+}
+
+export function statusRow({ status }: ScreenView, width: number): Line {
+  return [gap(1), ...truncate(status, width - 2)];
+}
+
+/** The body's rows, with the panes side by side. */
+export function bodyRows({ panes }: ScreenView, height: number): Line[] {
+  const framed = panes
+    .toSorted((a, b) => a.rect.left - b.rect.left)
+    .map(({ rect, content, focused = false }) => ({ top: rect.top, rows: framePane(content, rect, focused) }));
+  return Array.from({ length: height }, (_, row) => framed.flatMap(({ top, rows }) => rows[row - top] ?? []));
+}

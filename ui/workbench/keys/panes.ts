@@ -1,0 +1,117 @@
+import type { KeyGroup } from "../../keys/binding.ts";
+import type { Ui } from "../../store/state.ts";
+import { reachedStop } from "../debug/timeline.ts";
+import {
+  copyOutput,
+  copySelection,
+  cycleTab,
+  edgeFromOutput,
+  panOutput,
+  showTab,
+  spotUnderCursor,
+} from "../output/actions.ts";
+import { outputOf } from "../output/content.ts";
+import { findAgain, startSearch } from "../output/search.ts";
+import { foldOrClimb, unfoldOrDescend } from "../selection.ts";
+import { benchOf, change, PANES } from "../state.ts";
+import { EDIT } from "./authoring.ts";
+import { anyOf, hasFocus, isOpen, NO_SEARCH, needs, UNEDITABLE, when } from "./rules.ts";
+
+function cycleFocus(ui: Ui, direction: 1 | -1): void {
+  change(ui, { focus: PANES.at((PANES.indexOf(benchOf(ui).focus) + direction) % PANES.length) });
+}
+
+export const PLAN_PANE: KeyGroup = {
+  title: "Plan pane",
+  applies: hasFocus("plan"),
+  isLocal: true,
+  bindings: [
+    { keys: ["h", "left"], does: "Fold, or climb to the parent", run: foldOrClimb },
+    { keys: ["l", "right"], does: "Unfold, or follow an edge to its target", run: unfoldOrDescend },
+    { keys: ["enter"], does: "Go into the node pane", run: (ui) => change(ui, { focus: "node" }) },
+  ],
+};
+
+export const NODE_PANE: KeyGroup = {
+  title: "Node pane",
+  applies: hasFocus("node"),
+  isLocal: true,
+  bindings: [
+    { ...EDIT, keys: ["enter"], does: "Edit the row under the cursor" },
+    { keys: ["h", "left"], does: "Go back to the plan pane", run: (ui) => change(ui, { focus: "plan" }) },
+    {
+      keys: ["l", "right"],
+      does: "Follow an edge to its target",
+      blocked: needs(["edge"], "an edge"),
+      run: unfoldOrDescend,
+    },
+  ],
+};
+
+export const OUTPUT_PANE: KeyGroup = {
+  title: "Output pane",
+  applies: hasFocus("output"),
+  isLocal: true,
+  bindings: [
+    {
+      keys: ["enter"],
+      does: "Turn the line or JSON value under the cursor into an edge",
+      hint: "make an edge",
+      blocked: anyOf(
+        UNEDITABLE,
+        (state) => !spotUnderCursor(state) && "Move to a line of a node's stdout or stderr first.",
+      ),
+      run: edgeFromOutput,
+    },
+    { keys: ["h", "left"], does: "Scroll left", run: (ui) => panOutput(ui, -1) },
+    { keys: ["l", "right"], does: "Scroll right", run: (ui) => panOutput(ui, 1) },
+    { keys: ["0"], does: "Scroll to the start of the line", run: (ui) => panOutput(ui, -Infinity) },
+    { keys: ["$"], does: "Scroll to the end of the longest line", run: (ui) => panOutput(ui, Infinity) },
+  ],
+};
+
+export const LOOKING: KeyGroup = {
+  title: "Panes and search",
+  applies: isOpen,
+  bindings: [
+    {
+      keys: [";"],
+      does: "Go to the next match",
+      hint: when(({ search }) => search?.isFound, "next match"),
+      blocked: NO_SEARCH,
+      run: (ui) => findAgain(ui, 1),
+    },
+    { keys: [","], does: "Go to the previous match", blocked: NO_SEARCH, run: (ui) => findAgain(ui, -1) },
+    {
+      keys: ["m"],
+      does: "Show what the model reads, or go back to the output",
+      hint: when((bench) => reachedStop(bench) && bench.tab !== "model", "model's view"),
+      run: (ui) => showTab(ui, outputOf(benchOf(ui)).tab === "model" ? "stdout" : "model"),
+    },
+    { keys: ["tab"], does: "Go to the next pane", hint: "pane", run: (ui) => cycleFocus(ui, 1) },
+    { keys: ["shift+tab"], does: "Go to the previous pane", run: (ui) => cycleFocus(ui, -1) },
+    {
+      keys: ["/"],
+      does: "Search the plan, and the output of every step",
+      hint: "search",
+      run: startSearch,
+    },
+    {
+      keys: ["]"],
+      does: "Show the next tab of the output pane",
+      hint: "tab",
+      isMinor: true,
+      run: (ui) => cycleTab(ui, 1),
+    },
+    { keys: ["["], does: "Show the previous tab", run: (ui) => cycleTab(ui, -1) },
+    {
+      keys: ["z"],
+      does: "Zoom the pane, or go back",
+      hint: "zoom",
+      isMinor: true,
+      run: (ui) => change(ui, { isZoomed: !benchOf(ui).isZoomed }),
+    },
+    { keys: ["y"], does: "Copy the line, command or condition under the cursor", run: copySelection },
+    { keys: ["Y"], does: "Copy all that the output pane holds", run: copyOutput },
+  ],
+};
