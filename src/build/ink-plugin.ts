@@ -4,6 +4,15 @@ import type { Plugin } from "esbuild";
 
 const INK = /node_modules[\\/](?:ink|widest-line)[\\/]/;
 
+/** string-width builds these as it loads, which takes longer than Node's own start. Most text needs neither. */
+function withLazyTables(source: string): string {
+  const lazy = (method: string, make: string) =>
+    `{ ${method}(text) { return (this.made ??= ${make}).${method}(text); } }`;
+  return source
+    .replace("new Intl.Segmenter()", (make) => lazy("segment", make))
+    .replace(String.raw`/^\p{RGI_Emoji}$/v`, () => lazy("test", String.raw`new RegExp("^\\p{RGI_Emoji}$", "v")`));
+}
+
 /** Makes Ink cheaper to start and to draw with. It draws the same without this. */
 export function inkPlugin(root: string): Plugin {
   return {
@@ -12,6 +21,9 @@ export function inkPlugin(root: string): Plugin {
       build.onResolve({ filter: /^(?:string-width|@alcalzone\/ansi-tokenize)$/ }, ({ importer }) =>
         INK.test(importer) ? { path: join(root, "ui/terminal/ink-caches.ts") } : undefined,
       );
+      build.onLoad({ filter: /string-width[\\/]index\.js$/ }, ({ path }) => ({
+        contents: withLazyTables(readFileSync(path, "utf8")),
+      }));
       // Yoga looks for `fetch` though its code is inline, and the mere look makes Node load its HTTP client.
       build.onLoad({ filter: /yoga-wasm-base64-esm\.js$/ }, ({ path }) => ({
         contents: `const fetch = undefined;\n${readFileSync(path, "utf8")}`,

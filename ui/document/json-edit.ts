@@ -2,18 +2,18 @@
 // These edits splice the text at the offsets of its syntax tree instead, so nothing else moves.
 import { createScanner, type Node, parseTree } from "jsonc-parser";
 import type { JsonPath } from "../../engine/plan/problem.ts";
+import { memoLast } from "../store/memo.ts";
 import { formatJson, inlineJson, styleOf } from "./format-json.ts";
+
+const syntaxOf = memoLast((text: string) => parseTree(text, [], { allowTrailingComma: true }));
 
 /** Of a key that is given twice, the last counts, as it does for the engine. */
 export function nodeAt(text: string, path: JsonPath): Node | undefined {
-  return path.reduce<Node | undefined>(
-    (node, key) => {
-      if (typeof key === "number") return node?.type === "array" ? node.children?.[key] : undefined;
-      const members = node?.type === "object" ? node.children : [];
-      return members?.findLast(({ children }) => children?.[0]?.value === key)?.children?.[1];
-    },
-    parseTree(text, [], { allowTrailingComma: true }),
-  );
+  return path.reduce<Node | undefined>((node, key) => {
+    if (typeof key === "number") return node?.type === "array" ? node.children?.[key] : undefined;
+    const members = node?.type === "object" ? node.children : [];
+    return members?.findLast(({ children }) => children?.[0]?.value === key)?.children?.[1];
+  }, syntaxOf(text));
 }
 
 const endOf = (node: Node) => node.offset + node.length;

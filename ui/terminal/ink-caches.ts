@@ -1,11 +1,14 @@
 // Ink measures and tokenises every row at every frame, which is most of what a key costs, though few rows change.
 // The build gives Ink this module in place of the two libraries that do that work. The answers are the same.
-import { styledCharsFromTokens as styleTokens, tokenize as tokenizeText } from "@alcalzone/ansi-tokenize";
+import {
+  styledCharsToString as joinChars,
+  type StyledChar,
+  styledCharsFromTokens as styleTokens,
+  tokenize as tokenizeText,
+} from "@alcalzone/ansi-tokenize";
 import stringWidth from "string-width";
 import { memoBy, memoRecent } from "../store/memo.ts";
 import { isOneCellEach } from "../text/cells.ts";
-
-export { styledCharsToString } from "@alcalzone/ansi-tokenize";
 
 /** More than the rows of all the panes of a tall terminal. */
 const ROWS_KEPT = 300;
@@ -15,6 +18,20 @@ const STYLE = /\x1b\[[\d;]*m/g;
 export const tokenize = memoRecent(ROWS_KEPT, (text) => tokenizeText(text));
 
 export const styledCharsFromTokens = memoBy(styleTokens);
+
+/** Ink joins a pane's row, and then the screen's row that begins with it. So a first character has a join per length. */
+const joinsFrom = memoBy(
+  (_first: StyledChar) => new Map<number, { readonly chars: StyledChar[]; readonly text: string }>(),
+);
+
+export function styledCharsToString(chars: StyledChar[]): string {
+  const joins = chars[0] && joinsFrom(chars[0]);
+  const known = joins?.get(chars.length);
+  if (known?.chars.every((char, index) => char === chars[index])) return known.text;
+  const text = joinChars(chars);
+  joins?.set(chars.length, { chars, text });
+  return text;
+}
 
 const measure = memoRecent(ROWS_KEPT, (text) => stringWidth(text));
 

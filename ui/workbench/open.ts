@@ -114,10 +114,7 @@ export function openPlanFile(ui: Ui, path: string, args: Values = {}): void {
 }
 
 /** Opens a plan that a model sent and that has no recording, on the answer that the model got. */
-export function openPlanText(
-  ui: Ui,
-  given: { readonly name: string; readonly text: string; readonly delivered: string },
-): void {
+export function openPlanText(ui: Ui, given: Pick<Opening, "name" | "text" | "delivered" | "rulesOf">): void {
   const { use } = readPlan(given.text);
   const isKnown = savedPlans(ui.environment.root).some(({ name }) => name === use?.name);
   openWorkbench(ui, { ...(isKnown ? resolveCall(ui, given) : given), tab: "model" });

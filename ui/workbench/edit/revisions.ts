@@ -10,7 +10,7 @@ import { rewalk } from "../debug/rewalk.ts";
 import { select } from "../selection.ts";
 import { type Bench, benchOf } from "../state.ts";
 
-const TYPING_PAUSE_MS = 250;
+const TYPING_PAUSE_MS = 400;
 
 /** Brings the draft on disk up to date: there is one exactly while there is something to lose. */
 export function keepDraft(ui: Ui): void {
