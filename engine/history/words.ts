@@ -13,16 +13,19 @@ function operationSummary(op: Op, folder: string | undefined): string {
 }
 
 /** What a call asked for. It is the model's own text, so it needs cleaning before it reaches a terminal. */
-export function callSummary({ tool, action }: ToolCall, folder: string | undefined): string {
+export function callSummary(call: ToolCall, folder: string | undefined): string {
+  const { tool, action } = call;
   if (action.kind === "operation") return operationSummary(action.op, folder);
-  const input = typeof action.input === "string" ? action.input : (JSON.stringify(action.input) ?? "");
-  return `${action.kind === "plan" ? "predexec" : tool} ${input}`.trim();
+  const input =
+    planOutcome(call).path ?? (typeof action.input === "string" ? action.input : JSON.stringify(action.input));
+  return `${action.kind === "plan" ? "predexec" : tool} ${input ?? ""}`.trim();
 }
 
-/** The stop reason and the run id that predexec's first line gives. A host may have put lines of its own before it. */
-export function planOutcome({ action, result }: ToolCall): { readonly stop?: string; readonly runId?: string } {
-  const heading = action.kind === "plan" ? /^# stop: (\w+)(?:.*\| run: ([a-z0-9]+))?/m.exec(result?.text ?? "") : null;
-  return { stop: heading?.[1], runId: heading?.[2] };
+/** The first line of predexec's answer. A host may have put lines of its own before it. */
+const HEADING = /^# stop: (?<stop>\w+)(?: \| path: (?<path>.*) \| run: (?<runId>[a-z0-9]+))?/m;
+
+export function planOutcome({ action, result }: ToolCall): Partial<Record<"stop" | "path" | "runId", string>> {
+  return { ...(action.kind === "plan" && HEADING.exec(result?.text ?? "")?.groups) };
 }
 
 /** How a call ended, in a word or two. */

@@ -26,7 +26,7 @@ describe("import", () => {
       "  request 3  (305 in, 10 out)",
       "    write   done       edit lib/cart.js",
       "  request 4  (405 in, 10 out)",
-      expect.stringMatching(/^ {4}plan {4}leaf {7}run 4tq8m2xz \(no recording\) {2}predexec \{"plan"/),
+      "    plan    leaf       run 4tq8m2xz (no recording)  predexec log",
       "  request 5  (505 in, 10 out)  The total now rounds once.",
       "",
       "pi: 5 requests, 2 read-only; 5 tool calls, 1 to predexec",

@@ -34,7 +34,7 @@ describe.each(FIXTURES)("%s", (name, host) => {
       [0, "// Prices are in cents.\n\nexport function total(items) {"],
       [1, "cat: NOTES.md: No such file or directory"],
     ]);
-    expect(planOutcome(calls[4])).toEqual({ stop: "leaf", runId: "4tq8m2xz" });
+    expect(planOutcome(calls[4])).toEqual({ stop: "leaf", path: "log", runId: "4tq8m2xz" });
   });
 
   test.each([

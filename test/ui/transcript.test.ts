@@ -70,6 +70,8 @@ describe.skipIf(lacks("tmux"))("the Transcript screen", { timeout: 90_000 }, () 
     terminal.press("Enter");
     await terminal.loses("Timeline");
     await terminal.sees("older", "Seen long ago");
+    terminal.resize(120, 30);
+    await terminal.sees("rules: claude-code");
   });
 
   test("search reaches outputs that are not in memory, and shows the match", async () => {

@@ -4,4 +4,4 @@ import { RUNS } from "./run-items.ts";
 import type { Source } from "./state.ts";
 
 /** The parts of Home's list, from the top. */
-export const SOURCES: readonly Source[] = [DRAFTS, RUNS, PLANS, TRANSCRIPTS];
+export const SOURCES: readonly Source[] = [DRAFTS, RUNS, TRANSCRIPTS, PLANS];

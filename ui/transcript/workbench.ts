@@ -21,8 +21,13 @@ export async function openPlanCall(ui: Ui): Promise<void> {
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
   }
-  const name = `request ${selectedRow(screen)?.request}`;
-  openPlanText(ui, { name, text: planText(entry.call.action.input), delivered: entry.call.result?.text ?? "" });
+  const opening = {
+    name: `request ${selectedRow(screen)?.request}`,
+    text: planText(entry.call.action.input),
+    delivered: entry.call.result?.text ?? "",
+    rulesOf: ui.environment.hosts.rulesFor(screen.transcript.host),
+  };
+  openPlanText(ui, opening);
   notify(ui, `This call has no ${file ? "readable " : ""}recording. Here are its plan and the text that the host saw.`);
 }
 
