@@ -21,7 +21,7 @@ const TARGET = required("to", "node", "the node that the edge leads to");
 const FIELDS = {
   plan: [
     field("description", "text", "what the plan answers"),
-    field("root", "node", "where the walk starts; else the first node"),
+    field("root", "node", "the node that the walk starts at"),
     field("cwd", "path", "the folder that commands run in"),
     field("maxDepth", "count", "most edges to follow"),
     field("timeoutMs", "count", "time limit of each operation"),

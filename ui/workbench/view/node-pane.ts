@@ -37,9 +37,17 @@ import { bindingLine, conditionLabel, lookOf } from "./verdicts.ts";
 /** The rows of one part: `head` is what the selection covers, and `details` hang below it. */
 type Block = { readonly part?: Part; readonly head: readonly Line[]; readonly details?: readonly Line[] };
 
-type Context = { readonly bench: Bench; readonly width: number; readonly active: string; readonly isCompact: boolean };
+type Context = {
+  readonly bench: Bench;
+  readonly width: number;
+  readonly active: string;
+  /** For each text of a part that is not the active one. */
+  readonly mostRows: number;
+};
 
 const INDENT = gap(4);
+const MOST_ROWS = 40;
+const LEAST_ROWS = 2;
 
 /** Wrapped, and kept to `most` rows. */
 function unfold(line: Line, width: number, { most, reserved }: { most: number; reserved?: number }): Line[] {
@@ -50,12 +58,12 @@ function unfold(line: Line, width: number, { most, reserved }: { most: number; r
 }
 
 function block(
-  { bench, width, active, isCompact }: Context,
+  { bench, width, active, mostRows }: Context,
   part: Part,
   rows: { head: Line; tag?: Line; details?: readonly Line[] },
 ): Block {
   const { head, tag = [], details = [] } = rows;
-  const most = isCompact && keyOf(part) !== active ? 2 : 12;
+  const most = keyOf(part) === active ? MOST_ROWS : mostRows;
   const [first = [], ...rest] = unfold(head, width, { most, reserved: tag.length > 0 ? lineWidth(tag) + 2 : 0 });
   const notes = details.filter((line) => line.length > 0).flatMap((line) => unfold([INDENT, ...line], width, { most }));
   return {
@@ -152,7 +160,7 @@ function nodeBlocks(context: Context, node: PlanNode, index: number): Block[] {
     { head: problemLines(problemsOf(shownDocument(bench), { kind: "node", node: index }), width) },
     ...(node.commands.length === 0 ? [note("No operations. Press a to add one.")] : []),
     ...node.commands.map((_, at) => operationBlock(context, node, { kind: "operation", node: index, index: at })),
-    { head: [[]] },
+    { head: context.mostRows > LEAST_ROWS ? [[]] : [] },
     ...node.edges.map((_, at) => edgeBlock(context, node, { kind: "edge", node: index, index: at })),
     ...(node.edges.length === 0 ? [note("No edges, so the walk ends here.")] : []),
     ...(stop?.node === node.id && !isExplained
@@ -198,6 +206,7 @@ function planBlocks(context: Context): Block[] {
       details: [
         ...wrap(joinLines(shown, gap(3)), width),
         ...warnings.flatMap((text) => paragraph(`! ${text}`, width, "warn")),
+        [],
       ],
     },
     ...Object.keys(params).map((name) => paramBlock(context, { kind: "param", name })),
@@ -236,19 +245,18 @@ export function nodePane(bench: Bench, { width, height }: Size): PaneContent {
   const node = selectedNode(bench);
   const { selection } = bench;
   const active = keyOf(bench.focus === "node" ? activePart(bench) : selection);
-  const blocksOf = (isCompact: boolean) => {
-    const context = { bench, width, active, isCompact };
+  const blocksOf = (mostRows: number) => {
+    const context = { bench, width, active, mostRows };
     return node && "node" in selection ? nodeBlocks(context, node, selection.node) : planBlocks(context);
   };
-  const unfolded = blocksOf(false);
-  const blocks = rowsOf(unfolded).length <= height ? unfolded : blocksOf(true);
+  const blocks = blocksOf([height, 5, 3].find((most) => rowsOf(blocksOf(most)).length <= height) ?? LEAST_ROWS);
   const lines = rowsOf(blocks);
   const selected = blocks.findIndex(({ part }) => part && keyOf(part) === active);
   const taken = blocks.findIndex(({ part }) => part?.kind === "edge" && edgeStanding(bench, part)?.isTaken);
   const inView = selected < 0 ? taken : selected;
   const start = rowsOf(blocks.slice(0, Math.max(0, inView))).length;
   const end = rowsOf(blocks.slice(0, inView + 1)).length;
-  const top = selection.kind === "plan" ? 0 : clamp(Math.min(start, end + 1 - height), 0, lines.length - height);
+  const top = selection.kind === "plan" ? 0 : clamp(Math.min(start, end - height), 0, lines.length - height);
   return {
     title: [span(node ? node.id || "(no id)" : "Plan options")],
     aside: node && nodeAside(bench, node),

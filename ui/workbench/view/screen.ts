@@ -29,7 +29,9 @@ export function workbenchView(state: State): ScreenView {
   const { rects, isSingle } = layoutOf(state);
   const title = headerTitle(bench);
   const { width } = state.size;
-  const panes = (isSingle ? [bench.focus] : PANES).map((name) => {
+  // While a condition is typed, the pane to see is the one with its highlight.
+  const front = bench.preview ? "output" : bench.focus;
+  const panes = (isSingle ? [front] : PANES).map((name) => {
     const content = CONTENT[name](state, inside(rects[name]));
     return {
       name,
