@@ -1,6 +1,5 @@
 import { InputError } from "../errors.ts";
-import type { AnalyzeOptions, Effect } from "../shell/analysis.ts";
-import { analyzeCommand } from "../shell/analyze.ts";
+import type { Analysis, AnalyzeOptions, Effect } from "../shell/analysis.ts";
 import { counted } from "../text/plain-text.ts";
 import type { Action, ModelRequest, ToolCall } from "./conversation.ts";
 
@@ -43,11 +42,11 @@ export function withStep(counts: Counts, { calls, placeInRun }: Step): Counts {
   };
 }
 
-function judge(action: Action, options: AnalyzeOptions): Pick<StepCall, "effect" | "reason"> {
+function judge(action: Action, analyze: (command: string) => Analysis): Pick<StepCall, "effect" | "reason"> {
   if (action.kind !== "operation") return { effect: action.kind };
   const { op } = action;
   if (op.tool !== "bash") return { effect: op.tool === "edit" || op.tool === "write" ? "write" : "read" };
-  const { effect, reason } = analyzeCommand(op.command, options);
+  const { effect, reason } = analyze(op.command);
   return { effect, reason };
 }
 
@@ -56,9 +55,12 @@ export async function* stepsOf(
   requests: AsyncIterable<ModelRequest>,
   options: AnalyzeOptions = {},
 ): AsyncGenerator<Step> {
+  // The classifier is large, and the terminal UI's first frame must not wait for it.
+  const { analyzeCommand } = await import("../shell/analyze.ts");
+  const analyze = (command: string) => analyzeCommand(command, options);
   let previous: Step | undefined;
   for await (const request of requests) {
-    const calls = request.calls.map((call) => ({ ...call, ...judge(call.action, options) }));
+    const calls = request.calls.map((call) => ({ ...call, ...judge(call.action, analyze) }));
     const isReadOnly = calls.length > 0 && calls.every((call) => call.effect === "read");
     const follows = request.prompt === undefined && request.thread === previous?.thread;
     const placeInRun: number = isReadOnly ? 1 + (follows ? (previous?.placeInRun ?? 0) : 0) : 0;

@@ -83,6 +83,8 @@ describe("a value from an earlier output", () => {
     ["awk", hits, "awk 'NR>=38 && NR<=45' lib/b.js", "awk 'NR>={{line-2}} && NR<={{line+5}}' {{file}}"],
     ["blame", hits, "git blame -L 40,42 lib/b.js", "git blame -L {{line}},{{line+2}} {{file}}"],
     ["a revision's path", hits, "git show HEAD:lib/b.js", "git show HEAD:{{file}}"],
+    ["a diff of two files", hits, "git diff a.js lib/b.js", "git diff {{file}} {{file2}}"],
+    ["a wrapped command", hits, "timeout 5 cat a.js | head", "timeout 5 cat {{file}} | head"],
     ["one of two files", hits, "cat a.js data.js", "cat {{file}} data.js"],
     ["a window far from the hit", hits, "sed -n 400,410p lib/b.js", "sed -n 400,410p {{file}}"],
     ["an absolute path", hits, "wc -l /srv/shop/lib/b.js", "wc -l {{file}}"],

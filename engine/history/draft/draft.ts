@@ -10,6 +10,7 @@ import { renderTranscript } from "../../transcript/render.ts";
 import { traceOf } from "../../walk/trace.ts";
 import { walk } from "../../walk/walk.ts";
 import type { OpResult, World } from "../../walk/world.ts";
+import { placesOf } from "../flow/reads.ts";
 import type { Step } from "../steps.ts";
 import { type Batch, batchesOf, type DraftRead, withinDepth } from "./batches.ts";
 import { type BoundBatch, bindBatches } from "./bindings.ts";
@@ -45,7 +46,7 @@ export async function draftPlan(steps: AsyncIterable<Step>, options: DraftOption
   return { recording: literal, notes };
 }
 
-/** Walks the draft over the transcript's outputs. A string says why it does not reach its end. */
+/** Walks the draft over the transcript's outputs. A string says why it does not retrace the transcript. */
 async function record(
   batches: readonly Batch[],
   bound: readonly BoundBatch[],
@@ -59,6 +60,9 @@ async function record(
   const events = await collectEvents(walk(plan, transcriptWorld(reads, root)));
   const trace = traceOf(events);
   if (trace.stop?.reason !== "leaf") return `${trace.stop?.why}.`;
+  const filled = trace.visits.flatMap(({ tasks }) => tasks.map(({ op }) => placesOf(op, reads[0]?.root)));
+  const isFaithful = reads.every((read, index) => placesOf(read.op, read.root) === filled[index]);
+  if (!isFaithful) return "a step would look at other files or lines than it did.";
   const header = newRunHeader({ host: options.host, root, name: "draft", plan, args: {} });
   return { ...header, events, transcript: renderTranscript(plan, trace, { runId: header.id }) };
 }

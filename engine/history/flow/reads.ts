@@ -80,6 +80,12 @@ export function readOf(call: ToolCall, root: string | undefined): Read | undefin
   }
 }
 
+/** The files and lines that an operation looks at, in a form that can be compared. */
+export function placesOf(op: Op, root: string | undefined): string {
+  const { operands = [] } = readOf({ id: "", tool: op.tool, action: { kind: "operation", op } }, root) ?? {};
+  return JSON.stringify(operands.map(({ path, window }) => [below(".", path), window?.first, window?.last]));
+}
+
 function fileOperands(op: FileOp): Operand[] {
   if (op.path === undefined) return [];
   const operand = { path: op.path, base: ".", slot: "path", isFile: op.tool === "read" } as const;
@@ -122,7 +128,9 @@ function commandOperands(command: SimpleCommand, offset: number, root: string | 
     if (start >= 0) cursor = start + word.text.length;
     return { ...word, start };
   });
-  return command.paths.flatMap((operand): Operand[] => {
+  // A word may be listed once for each way in which it is read.
+  const distinct = new Map(command.paths.map((operand) => [operand.text, operand]));
+  return [...distinct.values()].flatMap((operand): Operand[] => {
     const word = words.findLast(({ text, start }) => text === operand.text && start >= 0);
     if (operand.kind !== "literal" || !word) return [];
     const end = offset + word.start + word.text.length;
