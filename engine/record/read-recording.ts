@@ -4,6 +4,7 @@ import { causeOf, InputError } from "../errors.ts";
 import { isObject, parsedLine } from "../plan/json-value.ts";
 import { problemText } from "../plan/problem.ts";
 import { readPlan } from "../plan/read-plan.ts";
+import { decodeText, encodingOf } from "../text/decode.ts";
 import { oneLine } from "../text/plain-text.ts";
 import type { WalkEvent } from "../walk/events.ts";
 import { eventSchema, headerSchema } from "./line-schema.ts";
@@ -56,7 +57,10 @@ function createReader(file: string): () => Recording {
   };
 
   return () => {
-    for (let rest = bytesFrom(file, offset); rest.length > 0; ) {
+    const bytes = bytesFrom(file, offset);
+    // PowerShell writes `export > file` as UTF-16.
+    const isWide = offset === 0 && encodingOf(bytes) !== "utf-8";
+    for (let rest = isWide ? Buffer.from(decodeText(bytes)) : bytes; rest.length > 0; ) {
       const length = rest.indexOf("\n") + 1 || rest.length;
       const line = rest.toString("utf8", 0, length).trim();
       const value = parsedLine(line);

@@ -240,6 +240,18 @@ describe("export", () => {
     expect(cli("replay", "out.jsonl", "--json").json()).toMatchObject({ pathTaken: ["probe", "yes"], diverged: false });
   });
 
+  test("an export that a shell saved as UTF-16 replays", () => {
+    const { cli, cwd } = project(PLAN, FILES);
+    cli("run", "p.json");
+    writeFiles(cwd, { "wide.jsonl": Buffer.from(`\uFEFF${cli("export", "last").stdout}`, "utf16le") });
+    expect(cli("replay", "wide.jsonl")).toMatchObject({ status: 0, stderr: "" });
+  });
+
+  test("warns when masking makes a saved test fail", () => {
+    const { cli } = project(branching([`echo ${token}`], "exit == 0"), FILES);
+    expect(cli("run", "p.json", "--save-test", "a").stderr).toContain("Once masked, this test fails");
+  });
+
   test("warns when masking changes a verdict", () => {
     const { cli } = project(branching(["cat a.txt"], "stdout =~ /=ghp_/"), secrets);
     cli("run", "p.json");
