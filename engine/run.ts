@@ -1,7 +1,6 @@
 import { createLiveWorld } from "./exec/live-world.ts";
-import { undeclaredNames } from "./plan/lint-names.ts";
+import { lintSlips } from "./plan/lint-slips.ts";
 import { type LoadOptions, loadPlan, type ReadyPlan } from "./plan/load-plan.ts";
-import { problemText } from "./plan/problem.ts";
 import type { HostRules } from "./policy/host-rules.ts";
 import { newRunHeader, newRunId } from "./record/recording.ts";
 import { type FinishedRun, openRunLog } from "./record/run-log.ts";
@@ -40,10 +39,9 @@ export async function runReadyPlan(
 ): Promise<FinishedRun> {
   const { root, host, rules, limit, signal, onOutput, onEvent } = options;
   const world = createLiveWorld({ root, rules });
-  const slips = undeclaredNames(plan, { onlyNearMisses: true }).map((problem) => problemText(problem));
   const log = openRunLog(newRunHeader({ host, root, name, plan, args: values }), {
     record: world.settings.record,
-    warnings: [...warnings, ...slips],
+    warnings: [...warnings, ...lintSlips(plan)],
     limit,
   });
   for await (const event of walk(plan, world, { values, signal, onOutput })) {

@@ -6,7 +6,7 @@ import { FillError, fillRegex, fillText, type Scope } from "../walk/fill.ts";
 import type { World } from "../walk/world.ts";
 import { compare } from "./compare.ts";
 import { testJson } from "./json-test.ts";
-import { type Batch, exitOf, observe, ranTasks } from "./observed.ts";
+import { type Batch, exitOf, observe, type Ran, ranTasks } from "./observed.ts";
 import { testMatch, testNumber } from "./regex-tests.ts";
 import { truth, unknown, type Verdict } from "./verdict.ts";
 
@@ -36,9 +36,7 @@ async function evaluate({ when, each }: Pick<Edge, "when" | "each">, context: Ed
   const { batch, scope, signal } = context;
   const ran = ranTasks(batch, when.of);
   if (when.of !== undefined && ran.length === 0) return unknown(`operation [${when.of}] was skipped`);
-  if (when.kind === "exitCode") {
-    return { value: truth(compare(exitOf(ran), when.op, when.value)), saw: `exit was ${exitOf(ran)}` };
-  }
+  if (when.kind === "exitCode") return testExit(when, ran);
   if (when.kind === "jsonPath") {
     const first = ran.find(({ task }) => batch.tasks[task]?.run === 0);
     return first ? testJson(when, { ...first, scope, each }) : unknown("the operation was skipped");
@@ -50,6 +48,13 @@ async function evaluate({ when, each }: Pick<Edge, "when" | "each">, context: Ed
     search: (request: Parameters<Search>[0]) => (context.search ?? search)(request, signal),
   };
   return when.kind === "match" ? testMatch(when, regexContext) : testNumber(when, regexContext);
+}
+
+function testExit({ op, value }: ConditionOf<"exitCode">, ran: readonly Ran[]): Verdict {
+  // The exit of a command that we ended for its output says nothing of how it would have ended.
+  const { cut = {} } = ran.find(({ result }) => result.exit !== 0)?.result ?? {};
+  if (Object.values(cut).includes("capture")) return unknown("the command was ended at the capture limit");
+  return { value: truth(compare(exitOf(ran), op, value)), saw: `exit was ${exitOf(ran)}` };
 }
 
 async function testFile(condition: ConditionOf<"fileExists">, { scope, fileExists }: EdgeContext): Promise<Verdict> {

@@ -1,5 +1,6 @@
 import { findNodeAtLocation, getNodeValue, type Node, type ParseError, parseTree } from "jsonc-parser";
 import { exceeds } from "../plan/json-value.ts";
+import type { JsonPath } from "../plan/problem.ts";
 import type { OpResult } from "../walk/world.ts";
 import { conditionText, missingOutput } from "./observed.ts";
 import type { Focus } from "./verdict.ts";
@@ -47,6 +48,14 @@ function parseWithComments(text: string): JsonOutput {
     if (error instanceof RangeError) return TOO_DEEP;
     throw error;
   }
+}
+
+/** The text of the value at `path`, as the operation wrote it. */
+export function jsonSource(result: OpResult, path: JsonPath): string | undefined {
+  const text = (result.wholeFile ?? conditionText(result, "stdout")).replace(/^\uFEFF/, " ");
+  const tree = parseTree(text);
+  const node = tree && findNodeAtLocation(tree, [...path]);
+  return node && text.slice(node.offset, node.offset + node.length);
 }
 
 /** The part of `conditionText(result, focus.stream)` to highlight. */

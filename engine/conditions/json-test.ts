@@ -1,10 +1,12 @@
+import { PLAN_LIMITS } from "../limits.ts";
 import { parseJsonPath, printJsonPath } from "../plan/json-path.ts";
 import { isObject, jsonEquals } from "../plan/json-value.ts";
 import { type ConditionOf, valueText } from "../plan/plan.ts";
 import type { JsonPath } from "../plan/problem.ts";
 import { counted, oneLine, quoted } from "../text/plain-text.ts";
 import { fillText, type Scope } from "../walk/fill.ts";
-import { jsonOutput } from "./json-output.ts";
+import type { OpResult } from "../walk/world.ts";
+import { jsonOutput, jsonSource } from "./json-output.ts";
 import { conditionText, type Ran } from "./observed.ts";
 import { eachOf, truth, unknown, type Verdict } from "./verdict.ts";
 
@@ -18,7 +20,9 @@ export function testJson(condition: ConditionOf<"jsonPath">, { task, result, sco
   if (output.kind === "unknown") return unknown(output.why);
   if (output.kind === "invalid") {
     const text = conditionText(result, "stdout");
-    return { value: "false", saw: text ? `stdout is not JSON: ${quoted(text, 60)}` : "stdout is empty", lacks: "json" };
+    if (text.trim() === "") return { value: "false", saw: "stdout is empty", lacks: "json" };
+    const focus = { task, stream: "stdout", start: 0, end: Math.min(text.length, 60) } as const;
+    return { value: "false", saw: `stdout is not JSON: ${quoted(text, 60)}`, lacks: "json", focus };
   }
 
   const { value, path } = descend(output.value, keys);
@@ -32,9 +36,20 @@ export function testJson(condition: ConditionOf<"jsonPath">, { task, result, sco
   const verdict: Verdict = { value: truth(holds), saw: `saw ${shown(value)}`, focus: { task, stream: "stdout", path } };
   const { as } = condition;
   if (!holds || !as) return verdict;
-  if (!each) return { ...verdict, bound: { [as]: valueText(value) } };
-  const sets = (Array.isArray(value) ? value : [value]).map((item) => ({ [as]: valueText(item) }));
+  if (!each || !Array.isArray(value)) {
+    const bound = { [as]: exactText(value, result, path) };
+    return each ? { ...verdict, bound, each: eachOf([bound], each, false) } : { ...verdict, bound };
+  }
+  const sets = value.map((item, index) => ({
+    [as]: index < PLAN_LIMITS.each ? exactText(item, result, [...path, index]) : valueText(item),
+  }));
   return { ...verdict, bound: sets[0], each: eachOf(sets, each, false) };
+}
+
+/** An id of more digits than a float holds would be rounded to another id. */
+function exactText(value: unknown, result: OpResult, path: JsonPath): string {
+  const isRounded = Number.isInteger(value) && !Number.isSafeInteger(value);
+  return (isRounded && jsonSource(result, path)) || valueText(value);
 }
 
 /** Follows `keys` as far as they lead. A list also has a `length`. */

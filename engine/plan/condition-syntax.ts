@@ -4,7 +4,7 @@ import { readJsonText } from "./json-text.ts";
 import type { JsonObject } from "./json-value.ts";
 import type { Comparison, Condition, ConditionOf } from "./plan.ts";
 
-export const SYMBOLS: Readonly<Record<Comparison, string>> = {
+const SYMBOLS: Readonly<Record<Comparison, string>> = {
   eq: "==",
   ne: "!=",
   lt: "<",
@@ -22,7 +22,12 @@ export function comparisonName(text: unknown): unknown {
 const COMPARED = String.raw`\s*(?<op>[=!]==?|=|[<>]=?)\s*(?<value>[-+]?[\d.]+(?:e[-+]?\d+)?)`;
 const REGEX = String.raw`\/(?<regex>.*)\/(?<flags>[a-zA-Z]*)`;
 const AS = String.raw`(?:\s+as\s+(?<as>\w+))?`;
-const JSON_PATH = String.raw`(?<path>(?:"(?:\\.|[^"\\])*"|\['[^']*'\]|[^"=!])*?)`;
+/** Spaces and operators stand only inside quotes, so that `a >= 1` and `a not exists` do not pass for odd keys. */
+const JSON_PATH = String.raw`\s+(?<path>(?:"(?:\\.|[^"\\])*"|\['[^']*'\]|(?!\[')[^\s"=!<>|])*?)`;
+/** The end of one condition and the start of another. A regex or a path would swallow both. */
+const JOINED =
+  /(?:\s(?:and|or)\s|&&|\|\|)[\s(!]*(?:\[\d+\]\s*)?(?:exit(?:[ _]?code)?\s*[=!<>]|std(?:out|err)\s*[=!]~|file\s+(?:exists|missing)\s|json\s+\S+\s+(?:exists|[=!]=)|number\s+\/)/i;
+const ONE_CONDITION = "An edge has one condition: use several edges or nodes.";
 
 type Groups = Readonly<Record<string, string | undefined>>;
 type Form = { readonly pattern: string; readonly fields: (groups: Groups) => JsonObject | undefined };
@@ -43,14 +48,14 @@ const FORMS: readonly Form[] = [
     fields: ({ regex, ...rest }) => ({ kind: "numeric", extract: regex, ...rest }),
   },
   {
-    pattern: String.raw`json\s${JSON_PATH}(?<=\s)exists${AS}`,
-    fields: ({ path, as }) => ({ kind: "jsonPath", path: path?.trim(), op: "exists", as }),
+    pattern: String.raw`json${JSON_PATH}\s*(?<=\s)exists${AS}`,
+    fields: ({ path, as }) => ({ kind: "jsonPath", path, op: "exists", as }),
   },
   {
-    pattern: String.raw`json\s${JSON_PATH}(?<op>[=!]==?|=)(?<value>.*?\S)${AS}`,
+    pattern: String.raw`json${JSON_PATH}\s*(?<op>[=!]==?|=)(?<value>.*?\S)${AS}`,
     fields: ({ path, value = "", ...rest }) => {
       const literal = literalValue(value.trim());
-      return literal === undefined ? undefined : { kind: "jsonPath", path: path?.trim(), value: literal, ...rest };
+      return literal === undefined ? undefined : { kind: "jsonPath", path, value: literal, ...rest };
     },
   },
 ];
@@ -76,17 +81,21 @@ const EXAMPLES = [
 /** The object form of a condition's string form, not yet checked. */
 export function conditionFields(text: string): { readonly fields: JsonObject } | { readonly problem: string } {
   const [, of, body = ""] = /^(?:\[(\d+)\]\s*)?(.*)$/s.exec(text.trim()) ?? [];
+  if (JOINED.test(body)) return { problem: `${quoted(text)} joins conditions. ${ONE_CONDITION}` };
   for (const form of FORMS) {
     const match = new RegExp(`^${form.pattern}$`, "is").exec(body);
     const fields = match && form.fields(match.groups ?? {});
     if (fields) return { fields: Object.fromEntries(Object.entries({ ...fields, of }).filter(isGiven)) };
   }
+  return { problem: `${quoted(text)} is not a condition. ${adviceFor(body)}` };
+}
+
+function adviceFor(body: string): string {
+  if (/^json\s[^=]*[<>]/.test(body)) return 'JSON has only == and !=. Compare with number /"count": (\\d+)/ > 0.';
   const word = /^\w+/.exec(body)?.[0].replace("stderr", "stdout") ?? "?";
   const alike = EXAMPLES.filter((example) => example.replace("stderr", "stdout").startsWith(`${word} `));
-  const joined = /\s(?:&&|\|\||and|or)\s/.test(body) ? " An edge has one condition: use several edges or nodes." : "";
-  return {
-    problem: `${quoted(text)} is not a condition. Write ${(alike.length > 0 ? alike : EXAMPLES).join(" | ")}.${joined}`,
-  };
+  const joined = /\s(?:&&|\|\||and|or)\s/.test(body) ? ` ${ONE_CONDITION}` : "";
+  return `Write ${(alike.length > 0 ? alike : EXAMPLES).join(" | ")}.${joined}`;
 }
 
 function isGiven([, value]: readonly [string, unknown]): boolean {
@@ -118,7 +127,7 @@ function printTest(condition: Condition): string {
 
 function printJsonTest({ path, op, value }: ConditionOf<"jsonPath">): string {
   // A key with a space or an operator in it is quoted, so that the path's end is plain.
-  const keys = /^[^\s=!"]+$/.test(path.replace(/\["(?:\\.|[^"\\])*"\]|\['[^']*'\]/g, "x"))
+  const keys = /^[^\s=!"<>|]+$/.test(path.replace(/\["(?:\\.|[^"\\])*"\]|\['[^']*'\]/g, "x"))
     ? undefined
     : parseJsonPath(path);
   const printed = Array.isArray(keys) ? printJsonPath(keys) : path;

@@ -1,6 +1,7 @@
 import { compare } from "../conditions/compare.ts";
 import { quoted } from "../text/plain-text.ts";
 import { printCondition } from "./condition-syntax.ts";
+import { lintConditions } from "./lint-conditions.ts";
 import { namesBoundBy } from "./placeholders.ts";
 import type { Condition, Edge, Plan } from "./plan.ts";
 import { type Problem, warning } from "./problem.ts";
@@ -8,12 +9,15 @@ import { type Problem, warning } from "./problem.ts";
 const EXIT_CODES = Array.from({ length: 256 }, (_, code) => code);
 
 export function lintEdges(plan: Plan): Problem[] {
+  return [...shadowedEdges(plan), ...needlessEaches(plan), ...lintConditions(plan)];
+}
+
+function shadowedEdges(plan: Plan): Problem[] {
   return plan.nodes.flatMap(({ edges }, nodeIndex) => {
     const isShadowed = createShadowing();
-    return edges.flatMap((edge, index) => {
-      const message = isShadowed(edge.when) ? shadowed(edge) : needlessEach(edge);
-      return message ? warning(["nodes", nodeIndex, "edges", index], message) : [];
-    });
+    return edges.flatMap((edge, index) =>
+      isShadowed(edge.when) ? warning(["nodes", nodeIndex, "edges", index], shadowed(edge)) : [],
+    );
   });
 }
 
@@ -22,9 +26,14 @@ function shadowed({ to, when }: Edge): string {
   return `${edge}: an earlier one is taken whenever ${quoted(printCondition(when))} is true. Move it up, or remove it.`;
 }
 
-function needlessEach({ each, when }: Edge): string | undefined {
-  if (!each || (namesBoundBy(when).length > 0 && !("negate" in when && when.negate))) return undefined;
-  return '"each" has nothing to repeat over, as this condition binds no name. Name a group, or use "as".';
+export function needlessEaches(plan: Plan): Problem[] {
+  const message = '"each" has nothing to repeat over, as this condition binds no name. Name a group, or use "as".';
+  const binds = ({ when }: Edge): boolean => namesBoundBy(when).length > 0 && !("negate" in when && when.negate);
+  return plan.nodes.flatMap(({ edges }, nodeIndex) =>
+    edges.flatMap((edge, index) =>
+      edge.each && !binds(edge) ? warning(["nodes", nodeIndex, "edges", index], message) : [],
+    ),
+  );
 }
 
 /** Given a node's conditions in order, says of each whether the earlier ones leave it no case to be taken. */

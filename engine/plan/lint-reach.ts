@@ -4,7 +4,7 @@ import type { Plan } from "./plan.ts";
 import { type Problem, warning } from "./problem.ts";
 
 /** The fewest edges from the root to each node that can be reached. */
-export function nodeDepths(plan: Plan): Map<string, number> {
+function nodeDepths(plan: Plan): Map<string, number> {
   const byId = new Map(plan.nodes.map((node) => [node.id, node]));
   const depths = new Map([[plan.root, 0]]);
   for (const [id, depth] of depths) {
@@ -14,17 +14,24 @@ export function nodeDepths(plan: Plan): Map<string, number> {
 }
 
 export function lintReach(plan: Plan): Problem[] {
+  return [...unlinkedNodes(plan), ...nodesPastDepth(plan)];
+}
+
+export function unlinkedNodes(plan: Plan): Problem[] {
+  const depths = nodeDepths(plan);
+  return plan.nodes.flatMap(({ id }, index) =>
+    depths.has(id)
+      ? []
+      : warning(["nodes", index], `Node ${quoted(id)} is unreachable. Add an edge to it, or remove it.`),
+  );
+}
+
+function nodesPastDepth(plan: Plan): Problem[] {
   const depths = nodeDepths(plan);
   const maxDepth = plan.maxDepth ?? PLAN_LIMITS.depth;
   return plan.nodes.flatMap(({ id }, index) => {
-    const depth = depths.get(id);
-    const path = ["nodes", index];
-    if (depth === undefined)
-      return warning(path, `Node ${quoted(id)} is unreachable. Add an edge to it, or remove it.`);
-    if (depth <= maxDepth) return [];
-    return warning(
-      path,
-      `Node ${quoted(id)} is unreachable: it is ${depth} edges deep, and the walk stops at ${maxDepth}.`,
-    );
+    const depth = depths.get(id) ?? 0;
+    const message = `Node ${quoted(id)} is unreachable: it is ${depth} edges deep, and the walk stops at ${maxDepth}.`;
+    return depth > maxDepth ? warning(["nodes", index], message) : [];
   });
 }

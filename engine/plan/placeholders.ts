@@ -43,7 +43,11 @@ export function declaredNames(plan: Plan): Set<string> {
   return new Set([...Object.keys(plan.params ?? {}), ...bound]);
 }
 
+export function textsOf(part: Operation | Condition): string[] {
+  return Object.values(part).filter((field) => typeof field === "string");
+}
+
 /** The placeholders in any text field. */
 export function placeholdersOf(part: Operation | Condition): Placeholder[] {
-  return Object.values(part).flatMap((field) => (typeof field === "string" ? placeholdersIn(field) : []));
+  return textsOf(part).flatMap(placeholdersIn);
 }

@@ -13,7 +13,7 @@ import {
   type Slot,
   unwrapped,
 } from "./fields.ts";
-import { compact } from "./json-value.ts";
+import { compact, isObject } from "./json-value.ts";
 import type { Edge, Operation, PlanNode } from "./plan.ts";
 import { readCondition } from "./read-condition.ts";
 import { readOperation } from "./read-operation.ts";
@@ -29,7 +29,15 @@ const BLANK_NODE: PlanNode = { id: "", commands: [], edges: [] };
 export function readNodes(plan: Slot): PlanNode[] {
   const slot = unwrapped(required(plan, "nodes", '[{"id": "status", "commands": ["git status"]}]'));
   if (Array.isArray(slot.value) && slot.value.length === 0) fail(slot, "There are no nodes. Add at least one.");
+  if (isMapOfNodes(slot.value)) {
+    fail(slot, 'This must be a list. Give each node its "id", as in [{"id": "status", "commands": ["git status"]}].');
+    return [];
+  }
   return readList(slot, PLAN_LIMITS.nodes, "nodes").map(readNode);
+}
+
+function isMapOfNodes(value: unknown): boolean {
+  return isObject(value) && Object.values(value).some((node) => isObject(node) && "commands" in node);
 }
 
 function readNode(given: Slot): PlanNode {
@@ -39,17 +47,17 @@ function readNode(given: Slot): PlanNode {
   const commands = required(slot, "commands", '["git status"] (it may be empty)');
   return compact({
     id: readText(required(slot, "id", '"status"'), PLAN_LIMITS.idLength) ?? "",
-    commands: readList(
-      isJsonList(commands) ? unwrapped(commands) : commands,
-      PLAN_LIMITS.operationsPerNode,
-      "operations",
-    ) //
-      .map((operation) => readOperation(operation) ?? BLANK_OPERATION),
+    commands: readOperations(commands),
     parallel: readFlag(child(slot, "parallel")),
     quiet: readFlag(child(slot, "quiet")),
     mutates: readFlag(child(slot, "mutates")),
     edges: readList(unwrapped(child(slot, "edges")), PLAN_LIMITS.edges, "edges").map(readEdge),
   });
+}
+
+function readOperations(slot: Slot): Operation[] {
+  const items = readList(isJsonList(slot) ? unwrapped(slot) : slot, PLAN_LIMITS.operationsPerNode, "operations");
+  return items.map((item) => readOperation(item) ?? BLANK_OPERATION);
 }
 
 /** Tells `["ls"]` in a string from the shell's own `[ -f x ]` and `[ "$a" = b ]`. */

@@ -99,12 +99,13 @@ function readFileOp(tool: keyof typeof FILE_OP_LIMITS, slot: Slot): Operation {
   }
   const literal = readFlag(child(slot, "literal"));
   const pattern = readText(required(slot, "pattern", '"TODO"'), PLAN_LIMITS.conditionField) ?? "";
+  const hasInlineFlag = !literal && /^\(\?i\)./s.test(pattern);
   return {
     tool,
-    pattern: literal ? pattern : restoreWordBoundaries(pattern),
+    pattern: literal ? pattern : restoreWordBoundaries(hasInlineFlag ? pattern.slice("(?i)".length) : pattern),
     path,
     glob: readPath(child(slot, "glob")),
-    ignoreCase: readFlag(child(slot, "ignoreCase")),
+    ignoreCase: hasInlineFlag || readFlag(child(slot, "ignoreCase")),
     literal,
     context: count("context"),
     before: count("before"),

@@ -28,7 +28,7 @@ export function* listRuns(): Generator<RunSummary> {
 }
 
 /** Nothing for a file that is gone, or has only just been made. */
-export function summarizeRun(run: RunFile): RunSummary | undefined {
+function summarizeRun(run: RunFile): RunSummary | undefined {
   const [head, tail = ""] = endsOf(run.file);
   if (!head) return undefined;
   const [firstLine = ""] = head.split("\n", 1);

@@ -1,5 +1,6 @@
 import { InputError } from "../errors.ts";
 import { bindArguments } from "../plan/arguments.ts";
+import { lintSlips } from "../plan/lint-slips.ts";
 import type { Plan, Values } from "../plan/plan.ts";
 import { renderTranscript } from "../transcript/render.ts";
 import type { WalkEvent } from "../walk/events.ts";
@@ -52,7 +53,7 @@ export async function replay(recording: Recording, edited?: Plan): Promise<Repla
   const diverged = comparison.divergence !== undefined || lacksInput;
 
   const delivered = edited || diverged ? undefined : recording.transcript;
-  const transcript = delivered ?? renderTranscript(plan, trace, { runId: recording.id });
+  const transcript = delivered ?? renderTranscript(plan, trace, { runId: recording.id, warnings: lintSlips(plan) });
   return { trace, outcome: outcomeOf(trace, recording.id, transcript), comparison, diverged };
 }
 

@@ -1,6 +1,7 @@
 import { homeFolder } from "../config/folders.ts";
 import { WALK_LIMITS } from "../limits.ts";
 import { printCondition } from "../plan/condition-syntax.ts";
+import { lintSlips } from "../plan/lint-slips.ts";
 import { quoted } from "../text/plain-text.ts";
 import { renderTranscript } from "../transcript/render.ts";
 import type { WalkEvent } from "../walk/events.ts";
@@ -23,7 +24,9 @@ export async function shareable(original: Recording): Promise<Shareable> {
   // A cut in the transcript, or a value bound from a part of a secret, may have left a piece that no pattern knows.
   const isExact = secrets === 0 || value.transcript === undefined;
   const maxOutput = Math.max(value.transcript?.length ?? 0, plan.maxOutput ?? WALK_LIMITS.transcript);
-  const transcript = isExact ? value.transcript : renderTranscript({ ...plan, maxOutput }, trace, { runId });
+  const transcript = isExact
+    ? value.transcript
+    : renderTranscript({ ...plan, maxOutput }, trace, { runId, warnings: lintSlips(plan) });
 
   const { verdicts } = compareWalks({ plan, trace: traceOf(original.events) }, { plan, trace });
   const warnings = verdicts.map(({ node, edge, before, after }) => {

@@ -1,9 +1,9 @@
 import { WALK_LIMITS } from "../limits.ts";
 import type { Values } from "../plan/plan.ts";
-import { counted, oneLine, plainText, quoted } from "../text/plain-text.ts";
+import { characterStart, counted, oneLine, plainText, quoted } from "../text/plain-text.ts";
 import type { Each, Task } from "../walk/events.ts";
 import type { Visit } from "../walk/trace.ts";
-import type { Cut, Op, OpResult, Stream } from "../walk/world.ts";
+import type { Op, OpResult, Stream } from "../walk/world.ts";
 import type { Body } from "./budget.ts";
 
 /** A line of ours, or output. */
@@ -13,9 +13,8 @@ export type Part = string | Body;
 const OUR_LINE =
   /^(?=[\p{Cf}]*(?:[ \t]*(?:#+\s*(?:stop|why|cwd|warning):|##\s*node\s|No edge matched from|…\[truncated)|std(?:out|err):\s*$|\[\d+\](?: \[.*\].*)? \((?:exit |skipped)|(?:values:|run \d+ of \d+:) \w+=|- → |⚠ predexec))/gmu;
 
-const CUT_NOTES: Readonly<Partial<Record<Cut, string>>> = {
-  capture: `passed the capture limit of ${WALK_LIMITS.streamBytes / 2 ** 20} MiB, so the operation was ended`,
-};
+/** A row of a search, such as a minified file's one line, is shortened to this when the rows cannot all be shown. */
+const LONGEST_ROW = 500;
 
 export function note(text: string): string {
   return `⚠ predexec: ${oneLine(text, 600)}`;
@@ -28,7 +27,7 @@ export function valuesText(values: Values): string {
 }
 
 /** `[read:README.md]`. A shell command is not echoed. */
-export function opLabel(op: Op): string | undefined {
+function opLabel(op: Op): string | undefined {
   if (op.tool === "bash") return undefined;
   const label = `[${op.tool}:${oneLine(op.path ?? ("pattern" in op ? op.pattern : "."))}]`;
   if ("pattern" in op && op.path !== undefined) return `${label} ${oneLine(op.pattern, 80)}`;
@@ -39,10 +38,30 @@ export function nodeBlock(visit: Visit, isShown: boolean): Part[] {
   const { node, exit, each, bound, tasks } = visit;
   const heading = `## node ${oneLine(node, 256)} (${exit === undefined ? "not finished" : `exit ${exit}`})`;
   const values = !each && Object.keys(bound).length > 0 ? [`values: ${valuesText(bound)}`] : [];
-  const shown = tasks.flatMap((task, index) => [...runHeading(task, each), ...taskParts(visit, index)]);
-  const skipped = tasks.filter((_, index) => !visit.results[index]).length;
-  const quiet = [`(quiet: output left out${skipped > 0 ? `; ${counted(skipped, "operation")} skipped` : ""})`];
-  return [heading, ...values, ...(isShown ? shown : quiet), ...eachNotes(each)];
+  const shown = (): Part[] => tasks.flatMap((task, index) => [...runHeading(task, each), ...taskParts(visit, index)]);
+  return [heading, ...values, ...(isShown ? shown() : quietParts(visit)), ...eachNotes(each), ...passedOver(visit)];
+}
+
+/** Output is left out. What went wrong with an operation is not, since the next edge was chosen on it. */
+function quietParts({ tasks, results }: Visit): string[] {
+  const skipped = tasks.filter((_, index) => !results[index]).length;
+  const remarks = tasks.flatMap(({ op }, index) => {
+    const { exit, stderr = "", notes = [] } = results[index] ?? {};
+    const searchFailed = (op.tool === "grep" || op.tool === "find") && exit === 2;
+    return searchFailed ? [stderr.trim(), ...notes] : notes;
+  });
+  return [
+    `(quiet: output left out${skipped > 0 ? `; ${counted(skipped, "operation")} skipped` : ""})`,
+    ...[...new Set(remarks)].map(note),
+  ];
+}
+
+/** An edge that was false because its text could not be read as JSON or as a number, while a later one was taken. */
+function passedOver({ verdicts, taken = 0 }: Visit): string[] {
+  const unreadable = verdicts
+    .slice(0, taken)
+    .filter(({ lacks, focus }) => focus && (lacks === "json" || lacks === "number"));
+  return [...new Set(unreadable.map(({ saw }) => note(`an earlier edge was false because ${saw}.`)))];
 }
 
 function runHeading({ run, declared }: Task, each: Each | undefined): string[] {
@@ -54,7 +73,7 @@ function eachNotes(each: Each | undefined): string[] {
   if (!each) return [];
   if (each.runs.length === 0) return [note('"each" had an empty list, so nothing ran.')];
   const more = `${each.maybeMore ? "at least " : ""}${counted(each.more, "more match", "more matches")}`;
-  if (each.more > 0) return [note(`${more} past "each": ${each.runs.length} did not run.`)];
+  if (each.more > 0) return [note(`${more} did not run, as "each" is ${each.runs.length}.`)];
   return each.maybeMore ? [note("the searched output was cut, so there may be more matches.")] : [];
 }
 
@@ -70,7 +89,7 @@ function taskParts({ tasks, results, depth }: Visit, index: number): Part[] {
   const firstLine = task.op.tool === "read" ? (task.op.offset ?? 1) : 1;
   return [
     ...(heading ? [heading] : []),
-    ...streamParts(result, "stdout", { rank: depth, firstLine }),
+    ...streamParts(task.op.tool === "grep" ? withShortRows(result) : result, "stdout", { rank: depth, firstLine }),
     ...streamParts(result, "stderr", { rank: depth, firstLine: 1 }),
     ...(result.notes ?? []).map(note),
   ];
@@ -81,7 +100,15 @@ function streamParts(result: OpResult, stream: Stream, place: Omit<Body, "text">
   if (bytes !== undefined) return [note(`${stream} is binary (${counted(bytes, "byte")}) and is not shown.`)];
   const plain = plainText(result[stream]);
   const text = (plain.endsWith("\n") ? plain.slice(0, -1) : plain).replace(OUR_LINE, "\\");
-  const cut = result.cut?.[stream];
-  const cutNote = cut && CUT_NOTES[cut];
-  return [...(text ? [`${stream}:`, { text, ...place }] : []), ...(cutNote ? [note(`${stream} ${cutNote}.`)] : [])];
+  return text ? [`${stream}:`, { text, ...place }] : [];
+}
+
+function withShortRows(result: OpResult): OpResult {
+  if (result.stdout.length <= WALK_LIMITS.transcript) return result;
+  const rows = result.stdout.split("\n").map((row) => {
+    if (row.length <= 2 * LONGEST_ROW) return row;
+    const end = characterStart(row, LONGEST_ROW);
+    return `${row.slice(0, end)}…[truncated: ${row.length - end} more chars]`;
+  });
+  return { ...result, stdout: rows.join("\n") };
 }

@@ -110,6 +110,7 @@ function cutHeadings(text: string, budget: number): string {
   const [first = ""] = text.split("\n", 1);
   const rest: Body = { text: text.slice(first.length + 1), rank: 0, firstLine: 2 };
   const keep = budget - first.length - 1 - markLength(rest);
-  if (text.length <= budget || keep < 0) return clip(text, Math.max(budget, first.length + 1));
+  if (text.length <= budget) return text;
+  if (keep < 0) return budget < first.length + 2 ? first : `${first}\n${clip(rest.text, budget - first.length - 1)}`;
   return `${first}\n${cutMiddle(rest, keep)}`;
 }

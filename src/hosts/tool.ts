@@ -18,7 +18,7 @@ always | exit == 0 (!= < <= > >=) | file exists P | file missing P | stdout =~ /
 Prefix [2] to test only the node's second command. End with an "always" edge for a fallback.
 
 Bindings: named regex groups and "as NAME" bind values. {{NAME}}, {{NAME+N}} and {{NAME-N}} insert them into later commands, safely quoted. "each": N (up to 20) runs the target once per match. Example, search then view:
-{"nodes":[{"id":"find","quiet":true,"commands":[{"tool":"grep","pattern":"function parse"}],"edges":[{"when":"stdout =~ /^(?<file>[^:]+):(?<line>\\\\d+):/m","each":3,"to":"show"},{"when":"always","to":"wider"}]},{"id":"show","commands":[{"tool":"read","path":"{{file}}","offset":"{{line-2}}","limit":40}]},{"id":"wider","commands":["git grep -in parse | head -20"]}]}
+{"nodes":[{"id":"find","quiet":true,"commands":[{"tool":"grep","pattern":"function parse"}],"edges":[{"when":"stdout =~ /^(?<file>[^:\\\\n]+):(?<line>\\\\d+):/m","each":3,"to":"show"},{"when":"always","to":"wider"}]},{"id":"show","commands":[{"tool":"read","path":"{{file}}","offset":"{{line-2}}","limit":40}]},{"id":"wider","commands":["git grep -in parse | head -20"]}]}
 
 Saved plans, as {"use":"show-definition","args":{"name":"parse"}}: orient, find-tests, ci-commands, show-changes, review-branch, show-conflicts, show-definition(name), find-usages(name), show-dependency(name), file-history(path).
 

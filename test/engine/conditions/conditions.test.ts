@@ -93,6 +93,7 @@ describe("an answer that cannot be had stops the walk", () => {
     ["past a default limit, negated", [read("long")], "stdout !~ /line 2400/"],
     ["an end that is only the cut", [read("long")], "stdout =~ /line 2000\\s*$/"],
     ["past the capture limit", ["yes"], "stdout =~ /n/"],
+    ["the exit of a command that was ended at the capture limit", ["yes"], "exit != 0"],
     ["a skipped operation", ["false", "echo a"], "[2] stdout !~ /a/"],
     ["binary output", ["cat binary"], "stdout !~ /a/"],
     ["a file outside the root", ["true"], "file missing ../elsewhere"],

@@ -89,6 +89,24 @@ describe("problems", () => {
     ]);
   });
 
+  test.each([
+    ["stdout =~ /a/ && stdout =~ /b/", "one condition"],
+    ["file exists a or file exists b", "one condition"],
+    ["stdout =~ /a/||stderr =~ /a/", "one condition"],
+    ["json a exists and json b exists", "one condition"],
+    ["json count >= 3", "Compare with number"],
+    ["json count<=3", "Compare with number"],
+    ["json a not exists", "not a condition"],
+    [`json ${"['a']".repeat(60)} ?`, "not a condition"],
+  ])("%s is not read as some other condition", (text, message) => {
+    expect(parseCondition(text).problem).toContain(message);
+  });
+
+  test.each(["stdout =~ /a && b/", "file exists this and that.txt", 'json a["b c"] == "x || exit 1"'])(
+    "%s is one condition",
+    (text) => expect(printCondition(parseCondition(text).condition)).toBe(text),
+  );
+
   test("a plan that is cut off is never completed", () => {
     for (let length = 1; length < TEXT.length; length++) expect(readPlan(TEXT.slice(0, length)).plan).toBeUndefined();
     expect(messages(TEXT.slice(0, -3))).toEqual([expect.stringContaining("cut off")]);
@@ -106,6 +124,7 @@ describe("problems", () => {
     ["JSON from two operations", node({ edges: [{ when: "json a exists", to: "a" }] }), '"[1] json a exists"'],
     ["an operation that is not there", node({ edges: [{ when: "[3] exit == 0", to: "a" }] }), "no [3]"],
     ["a match that leads to a mutation", node({ edges: [{ when: "stdout =~ /a/", to: "m" }] }), "mutates"],
+    ["a map of nodes", { nodes: { a: { commands: [] } } }, "must be a list"],
     ["each past 20", node({ edges: [{ when: "always", to: "a", each: 21 }] }), "from 1 to 20"],
     ["a limit out of range", node({ commands: [{ tool: "ls", limit: 5001 }] }), "from 1 to 5,000"],
     ["too many operations", node({ commands: Array(65).fill("ls") }), "limit is 64"],
