@@ -1,0 +1,92 @@
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { packagePath } from "../../engine/package-root.ts";
+
+export const PREDEXEC = packagePath("dist/predexec.cjs");
+
+const SCRATCH = realpathSync(mkdtempSync(join(tmpdir(), "predexec-bench-")));
+process.on("exit", () => rmSync(SCRATCH, { recursive: true, force: true }));
+
+/** A folder that holds `files`, and goes when the benchmark ends. */
+export function scratchFolder(files = {}) {
+  const folder = mkdtempSync(join(SCRATCH, "f"));
+  for (const [name, text] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), text);
+  }
+  return folder;
+}
+
+/** A new user's environment. It leaves out NODE_EXTRA_CA_CERTS, which would add the same 100 ms to both sides. */
+export function freshEnv() {
+  return { PATH: process.env.PATH, HOME: scratchFolder(), LC_ALL: "C.UTF-8" };
+}
+
+export function git(cwd, ...args) {
+  const identity = ["-c", "user.name=bench", "-c", "user.email=bench@example.invalid"];
+  return execFileSync("git", [...identity, ...args], { cwd, encoding: "utf8", stdio: "pipe" });
+}
+
+export function scratchRepository(files) {
+  const root = scratchFolder(files);
+  git(root, "init", "-q", "-b", "main");
+  git(root, "add", "-A");
+  git(root, "commit", "-q", "-m", "Start");
+  return root;
+}
+
+/** Runs a program to its end and gives its output. A failure would make the figure meaningless, so it throws. */
+export async function runProgram([program, ...args], { input, ...options } = {}) {
+  const child = spawn(program, args, { ...options, stdio: [input ? "pipe" : "ignore", "pipe", "pipe"] });
+  const [stdout, stderr] = [[], []];
+  child.stdin?.end(input);
+  child.stdout.on("data", (chunk) => stdout.push(chunk));
+  child.stderr.on("data", (chunk) => stderr.push(chunk));
+  const [status] = await once(child, "close");
+  if (status !== 0) throw new Error(`${program} ${args.join(" ")} gave exit ${status}: ${Buffer.concat(stderr)}`);
+  return Buffer.concat(stdout);
+}
+
+export const emptyNode = (env) => () => runProgram([process.execPath, "-e", "0"], { env });
+
+export function median(values) {
+  return values.toSorted((a, b) => a - b)[values.length >> 1];
+}
+
+/**
+ * The median milliseconds of each work. They take turns, so that a busy moment weighs on all alike, and the first
+ * `warmUp` rounds do not count. A work that returns a number has timed itself. `before` is not timed.
+ */
+export async function medians(works, { rounds, warmUp = 1, before }) {
+  const times = works.map(() => []);
+  for (let round = -warmUp; round < rounds; round++) {
+    for (const [index, work] of works.entries()) {
+      await before?.();
+      const started = performance.now();
+      const own = await work();
+      if (round >= 0) times[index].push(typeof own === "number" ? own : performance.now() - started);
+    }
+  }
+  return times.map(median);
+}
+
+export function printTable(headings, rows) {
+  const line = (cells) => `| ${cells.join(" | ")} |`;
+  console.log([line(headings), line(headings.map(() => "---")), ...rows.map(line), ""].join("\n"));
+}
+
+/** Each row is `{work, ours, baseline, theirs, target}`, with times in milliseconds and the target a ratio. */
+export function printRatios(rows) {
+  const ms = (time) => time.toFixed(time < 100 ? 1 : 0);
+  const verdict = (ratio, target) => (target ? `${target}${ratio > target ? ", missed" : ""}` : "");
+  printTable(
+    ["Work", "ms", "Baseline", "ms", "Ratio", "Target"],
+    rows.map(({ work, ours, baseline, theirs, target }) => {
+      const ratio = (ours / theirs).toFixed(2);
+      return [work, ms(ours), baseline, ms(theirs), ratio, verdict(Number(ratio), target)];
+    }),
+  );
+}

@@ -1,0 +1,54 @@
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { expect, test } from "vitest";
+import { createProgram } from "../../../src/cli/main.ts";
+import { CHECKOUT } from "../../support/cli.ts";
+
+function sections(command, prefix = "") {
+  const name = `${prefix}${command.name()}`;
+  const help = command.createHelp();
+  const usage = [
+    name,
+    ...command.registeredArguments.map((argument) =>
+      (argument.required ? "%" : "[%]").replace("%", argument.name().toUpperCase() + (argument.variadic ? "…" : "")),
+    ),
+  ];
+  const rows = [
+    ...command.registeredArguments
+      .filter(({ description }) => description)
+      .map((argument) => [argument.name().toUpperCase(), argument.description]),
+    ...command.options.filter(({ hidden }) => !hidden).map((option) => [option.flags, help.optionDescription(option)]),
+  ];
+  const description = command.description().replace(/^./, (first) => first.toUpperCase());
+  const list = rows.map(([term, text]) => `- \`${term}\`: ${text}`).join("\n");
+  const own = [`### \`${usage.join(" ")}\``, `${description}.`, list].filter(Boolean).join("\n\n");
+  return [own, ...command.commands.flatMap((sub) => sections(sub, `${name} `))];
+}
+
+// After a change to a command: npx vitest run docs -u
+test("docs/commands.md holds the reference that the code generates", async () => {
+  const groups = new Map();
+  for (const command of (await createProgram()).commands) {
+    const heading = `## ${command.helpGroup().replace(/:$/, "")}`;
+    groups.set(heading, [...(groups.get(heading) ?? [heading]), ...sections(command)]);
+  }
+  const reference = [...groups.values()].flat().join("\n\n");
+  const page = readFileSync(join(CHECKOUT, "docs/commands.md"), "utf8");
+  const generated = page.replace(
+    /(<!-- commands -->\n).*(<!-- \/commands -->)/s,
+    (_, open, close) => `${open}${reference}\n${close}`,
+  );
+  expect(generated).toContain("### `replay RUN`");
+  await expect(generated).toMatchFileSnapshot(join(CHECKOUT, "docs/commands.md"));
+});
+
+test("every link in the manual leads to a file", () => {
+  const pages = readdirSync(join(CHECKOUT, "docs"), { recursive: true }).filter((name) => name.endsWith(".md"));
+  const broken = ["README.md", ...pages.map((page) => join("docs", page))].flatMap((page) => {
+    const links = readFileSync(join(CHECKOUT, page), "utf8").matchAll(/\]\(([\w./-]+)(?:#[\w-]+)?\)/g);
+    return [...links]
+      .filter(([, target]) => !existsSync(join(CHECKOUT, dirname(page), target)))
+      .map(([, target]) => `${page}: ${target}`);
+  });
+  expect(broken).toEqual([]);
+});
