@@ -1,8 +1,7 @@
-import { spawnSync } from "node:child_process";
-import { closeSync, mkdtempSync, openSync, readFileSync, rmSync, writeSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { closeSync, openSync, readFileSync, writeSync } from "node:fs";
 import { join } from "node:path";
 import { bash, conversation, jsonLines, tool } from "../history/conversations.ts";
+import { freshEnv, medians, PREDEXEC, printRatios, printTable, runProgram, scratchFolder } from "./measure.ts";
 
 const MB = 1_000_000;
 const USUAL = 2 * MB;
@@ -47,38 +46,26 @@ function writeTranscript(path, { head = "", round, tail = "" }, bytes) {
   closeSync(file);
 }
 
-function measure(folder, args) {
-  const env = { HOME: folder, PEAK_FILE: join(folder, "peak") };
-  const started = performance.now();
-  const { status, stderr } = spawnSync(process.execPath, ["--import", PEAK_PROBE, "dist/predexec.cjs", ...args], {
-    env,
-    stdio: ["ignore", "ignore", "pipe"],
-  });
-  if (status !== 0) throw new Error(`predexec ${args.join(" ")} failed: ${stderr}`);
-  return { ms: performance.now() - started, peak: Number(readFileSync(env.PEAK_FILE, "utf8")) };
-}
-
 export async function benchImport() {
-  const folder = mkdtempSync(join(tmpdir(), "predexec-bench-"));
-  const rows = {};
-  try {
-    for (const [name, format] of Object.entries(FORMATS)) {
-      const files = [USUAL, 10 * USUAL, HUGE].map((bytes) => {
-        writeTranscript(join(folder, `${bytes}`), format, bytes);
-        return join(folder, `${bytes}`);
-      });
-      for (const command of [["import", "--json"], ["savings"]]) {
-        const [usual, tenfold, huge] = files.map((file) => measure(folder, [...command, file]));
-        rows[`${command.join(" ")}, ${name}`] = {
-          "2 MB, ms": Math.round(usual.ms),
-          "20 MB, times as long": Number((tenfold.ms / usual.ms).toFixed(1)),
-          "200 MB, s": Number((huge.ms / 1000).toFixed(1)),
-          "200 MB, peak memory in MB (target 200)": Math.round(huge.peak / MB),
-        };
-      }
+  const folder = scratchFolder();
+  const env = { ...freshEnv(), PEAK_FILE: join(folder, "peak") };
+  const [ratios, peaks] = [[], []];
+  for (const [name, format] of Object.entries(FORMATS)) {
+    const files = [USUAL, 10 * USUAL, HUGE].map((bytes) => {
+      writeTranscript(join(folder, `${bytes}`), format, bytes);
+      return join(folder, `${bytes}`);
+    });
+    for (const command of [["import", "--json"], ["savings"]]) {
+      const [usual, tenfold, huge] = files.map(
+        (file) => () => runProgram([process.execPath, "--import", PEAK_PROBE, PREDEXEC, ...command, file], { env }),
+      );
+      const [theirs, ours] = await medians([usual, tenfold], { rounds: 3, warmUp: 0 });
+      const work = `\`${command.join(" ")}\`, ${name}`;
+      ratios.push({ work: `${work}, 20 MB`, ours, baseline: "2 MB", theirs, target: 12 });
+      await huge();
+      peaks.push([`${work}, 200 MB`, Math.round(Number(readFileSync(env.PEAK_FILE, "utf8")) / MB), 200]);
     }
-  } finally {
-    rmSync(folder, { recursive: true, force: true });
   }
-  console.table(rows);
+  printRatios(ratios);
+  printTable(["Work", "Peak memory, MB", "Target"], peaks);
 }

@@ -38,6 +38,24 @@ export function scratchRepository(files) {
   return root;
 }
 
+const sourceTrees = new Map();
+
+/** A repository of 2 KB source files, 20 to a folder. One in 2,500, and the first, has a rare word and a rare name. */
+export function sourceTree(fileCount) {
+  if (sourceTrees.has(fileCount)) return sourceTrees.get(fileCount);
+  const files = Array.from({ length: fileCount }, (_, index) => {
+    const folder = `package-${Math.floor(index / 1000)}/module-${Math.floor(index / 20) % 50}`;
+    const body = `export const value${index} = compute(${index}, "text");\n`.repeat(40);
+    const isRare = index % 2500 === 0;
+    return [`${folder}/file-${index}.${isRare ? "spec.ts" : "ts"}`, isRare ? `${body}class Needle {}\n` : body];
+  });
+  const ignored = "dist/\ncoverage/\n*.log\n*.tmp\n.env\n.cache/\n/out\n*.tsbuildinfo\n";
+  const root = scratchFolder({ ".gitignore": ignored, ...Object.fromEntries(files) });
+  git(root, "init", "-q");
+  sourceTrees.set(fileCount, root);
+  return root;
+}
+
 /** Runs a program to its end and gives its output. A failure would make the figure meaningless, so it throws. */
 export async function runProgram([program, ...args], { input, ...options } = {}) {
   const child = spawn(program, args, { ...options, stdio: [input ? "pipe" : "ignore", "pipe", "pipe"] });

@@ -14,7 +14,7 @@ function ruleTable() {
   return ["| Set | Rule | Trigger | Result |", "|---|---|---|---|", ...rows].join("\n");
 }
 
-// After a change to a rule: npx vitest run -u test/gate/docs.test.ts
+// After a change to a rule: npx vitest run docs -u
 it("docs/gate.md holds the rule table that the code generates", async () => {
   const generated = page.replace(
     /(<!-- rules -->\n).*(<!-- \/rules -->)/s,
