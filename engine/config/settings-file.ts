@@ -59,9 +59,8 @@ function repeatedKey(object: Node): Node | undefined {
   return undefined;
 }
 
-/** Parses one JSON object, with comments and trailing commas. A key given twice is refused, as one value would be lost. */
-export function parseSettings(text: string): Loaded<JsonObject> {
-  if (text.trim() === "") return malformed("it is empty; write {} for no settings");
+/** Parses JSON with comments and trailing commas. A key given twice at the top is refused, as one value would be lost. */
+export function parseJsonValue(text: string): Loaded<unknown> {
   const errors: ParseError[] = [];
   try {
     const tree = parseTree(text, errors, { allowTrailingComma: true });
@@ -70,14 +69,20 @@ export function parseSettings(text: string): Loaded<JsonObject> {
       const what = printParseErrorCode(first.error).replace(/\B[A-Z]/g, " $&");
       return malformed(`${what.toLowerCase()} at ${placeOf(text, first.offset)}`);
     }
-    if (tree?.type !== "object") return malformed("it must hold one JSON object");
-    const repeated = repeatedKey(tree);
+    const repeated = tree?.type === "object" && repeatedKey(tree);
     if (repeated) return malformed(`"${repeated.value}" is given a second time at ${placeOf(text, repeated.offset)}`);
-    return { kind: "loaded", value: getNodeValue(tree) };
+    return { kind: "loaded", value: tree && getNodeValue(tree) };
   } catch (error) {
     if (error instanceof RangeError) return malformed("it is nested too deeply");
     throw error;
   }
+}
+
+export function parseSettings(text: string): Loaded<JsonObject> {
+  if (text.trim() === "") return malformed("it is empty; write {} for no settings");
+  const json = parseJsonValue(text);
+  if (json.kind !== "loaded") return json;
+  return isJsonObject(json.value) ? { kind: "loaded", value: json.value } : malformed("it must hold one JSON object");
 }
 
 /** Reads a file that holds one JSON object. A byte order mark and UTF-16 are fine. */

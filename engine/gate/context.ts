@@ -21,6 +21,8 @@ export type GateSetup = {
   readonly exec?: Exec;
   readonly sessionToken?: string;
   readonly manifest?: Manifest;
+  /** Where leases and checkpoints go, in place of the project's own state folder. */
+  readonly stateFolder?: string;
   /** Store nothing and send nothing. */
   readonly dryRun?: boolean;
   /** The host's way to reach the judge's model. Without it the judge is unavailable. */
@@ -50,7 +52,7 @@ export function openGate(setup: GateSetup, folder = "."): OpenGate {
     git: createGit(env, setup.exec),
     dryRun: setup.dryRun ?? false,
     sessionToken: setup.sessionToken || env.PREDEXEC_SESSION_TOKEN || undefined,
-    stateFolder: projectStateFolder(places.project, env),
+    stateFolder: setup.stateFolder ?? projectStateFolder(places.project, env),
     get manifest() {
       return setup.manifest ?? readManifest(loaded.settings.manifestPath, env);
     },

@@ -4,6 +4,7 @@ import type { Call } from "./call.ts";
 import { type GateSetup, type OpenGate, openGate } from "./context.ts";
 import type { Result, Rule } from "./rule.ts";
 import { activeRules } from "./rule-sets.ts";
+import { appendTelemetry, type Judged, telemetryFile } from "./telemetry/record.ts";
 import { kindOfTool, type ToolCall } from "./tool-call.ts";
 
 export type Decision = {
@@ -62,20 +63,50 @@ async function strictResults(call: ToolCall, reviewed: Review, gate: OpenGate, s
   return [await judgeStrictly({ call, review: reviewed, gate, setup })];
 }
 
-/** The one way in: rules, rewrite, strict profile, mode, then what a call that is let through leaves behind. */
-export async function decide(call: ToolCall, setup: GateSetup, { rewrites = true } = {}): Promise<Decision> {
+export type DecideOptions = {
+  readonly rewrites?: boolean;
+  /** What telemetry calls the caller. Defaults to the host's name. */
+  readonly source?: string;
+  /** By default a full disk does not stop an agent at its hook, while it stops every other caller. */
+  readonly isHook?: boolean;
+};
+
+/** Gives a failure when the record is required and cannot be written. */
+async function logged(judged: Judged, { context }: OpenGate, isHook: boolean): Promise<Result[]> {
+  const { telemetry, telemetryRequired = !isHook } = context.settings;
+  if (!telemetry || context.dryRun) return [];
+  const file = telemetryFile(context);
+  try {
+    if (!file) throw new Error("there is no state folder");
+    await appendTelemetry(file, judged);
+    return [];
+  } catch (error) {
+    if (!telemetryRequired) return [];
+    const message = `The call cannot be logged${file ? ` in ${file}` : ""}: ${causeOf(error)}.`;
+    const suggestion = 'In your gate.json, set "telemetryPath" to a writable file or "telemetryRequired" to false.';
+    return [{ status: "fail", rule: "telemetry-required", message, suggestion }];
+  }
+}
+
+/** The one way in: rules, rewrite, strict profile, mode, telemetry, then what a call that is let through leaves behind. */
+export async function decide(call: ToolCall, setup: GateSetup, options: DecideOptions = {}): Promise<Decision> {
+  const { rewrites = !setup.host.keepsParams, source = setup.host.name, isHook = false } = options;
+  // The global `performance` would load a module in each hook call.
+  const started = process.uptime();
   const gate = openGate(setup, call.cwd);
   const { settings, context, problems } = gate;
   if (settings.mode === "off") return { results: [], blocked: false, calls: [], gate };
 
-  const rules = [...activeRules(settings, context.project), ...(setup.customRules ?? [])];
+  const rules = [...(await activeRules(call, settings, context.project)), ...(setup.customRules ?? [])];
   const reviewed: PatchedReview = await (rewrites ? reviewWithPatch : review)(call, rules, gate);
   const found = [
     ...problems.map((problem) => notice("gate-settings", `A settings file is ignored: ${problem}.`)),
     ...reviewed.results,
     ...(await strictResults(call, reviewed, gate, setup)),
   ];
-  const results = settings.mode === "enforce" ? found : found.map(softened);
+  const inMode = (results: Result[]) => (settings.mode === "enforce" ? results : results.map(softened));
+  const judged = { call, results: inMode(found), source, durationMs: (process.uptime() - started) * 1000 };
+  const results = [...judged.results, ...inMode(await logged(judged, gate, isHook))];
   const blocked = isBlocked(results);
   if (!blocked && !context.dryRun) results.push(...(await admit(reviewed)));
   return { results, blocked, patchedCall: blocked ? undefined : reviewed.patchedCall, calls: reviewed.calls, gate };

@@ -44,7 +44,7 @@ async function isApproved({ calls: [call], gate }: Decision): Promise<boolean> {
 
 /** For a hook or a plugin, before a tool runs. */
 export async function beforeToolCall(call: ToolCall, setup: GateSetup): Promise<HostVerdict> {
-  const decision = await decide(call, setup);
+  const decision = await decide(call, setup, { isHook: true });
   const { results, blocked, patchedCall, gate } = decision;
   if (onlyLogs(gate.settings.mode)) {
     audit(call, decision);

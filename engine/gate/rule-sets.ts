@@ -11,9 +11,17 @@ import { PARALLEL_RULES } from "./rules/parallel.ts";
 import { SCOPE_RULES } from "./rules/scope.ts";
 import { SECRET_RULES } from "./rules/secrets.ts";
 import { SESSION_RULES } from "./rules/session.ts";
-import { RULE_SET_NAMES, type RuleSetName, type Settings } from "./settings/schema.ts";
+import {
+  CORE_SET_NAMES,
+  type CoreSetName,
+  type RuleSetName,
+  type Settings,
+  WORKFLOW_SET_NAMES,
+} from "./settings/schema.ts";
+import type { ToolCall } from "./tool-call.ts";
+import { isEnabled, WORKFLOW_SETS } from "./workflow-sets.ts";
 
-export const RULE_SETS: Readonly<Record<RuleSetName, readonly BuiltInRule[]>> = {
+export const RULE_SETS: Readonly<Record<CoreSetName, readonly BuiltInRule[]>> = {
   filesystem: FILESYSTEM_RULES,
   git: GIT_RULES,
   secrets: SECRET_RULES,
@@ -50,12 +58,20 @@ const ANY_STACK = [
 ];
 
 /** Under `stackAutoDetect`, a set listed here stays on only in a project with one of its manifests. */
-const MANIFESTS: Partial<Record<RuleSetName, readonly string[]>> = { network: NODE, parallel: NODE, naming: ANY_STACK };
+const MANIFESTS: Partial<Record<RuleSetName, readonly string[]>> = {
+  network: NODE,
+  parallel: NODE,
+  naming: ANY_STACK,
+  prewrite: ANY_STACK,
+};
 
-export function activeRules(settings: Settings, project: string): BuiltInRule[] {
+export async function activeRules(call: ToolCall, settings: Settings, project: string): Promise<BuiltInRule[]> {
   const suitsStack = (set: RuleSetName) =>
     !settings.stackAutoDetect || (MANIFESTS[set]?.some((name) => existsSync(join(project, name))) ?? true);
-  const sets = RULE_SET_NAMES.filter((set) => settings.enabledRuleSets.includes(set) && suitsStack(set));
+  const isOn = (set: RuleSetName) => isEnabled(set, settings) && suitsStack(set);
+  const core = CORE_SET_NAMES.filter(isOn).flatMap((set) => RULE_SETS[set]);
+  const needed = WORKFLOW_SET_NAMES.filter((set) => WORKFLOW_SETS[set].concerns(call, settings) && isOn(set));
+  const workflow = await Promise.all(needed.map((set) => WORKFLOW_SETS[set].load()));
   const loose = LOOSE_RULES.filter((rule) => rule !== largeRead || settings.largeReadGuard);
-  return [...sets.flatMap((set) => RULE_SETS[set]), ...loose];
+  return [...core, ...workflow.flat(), ...loose];
 }

@@ -27,6 +27,8 @@ export type HostTraits = {
   readonly name: string;
   /** Whether its write tool creates missing folders. */
   readonly createsFolders: boolean;
+  /** Set when its hook cannot hand back other parameters, so that no call is rewritten. */
+  readonly keepsParams?: boolean;
   /** Whether a path outside the project is in its own plan or memory folders. */
   readonly ownsPath?: (path: string, env: NodeJS.ProcessEnv) => boolean;
 };

@@ -37,6 +37,7 @@ const PARAMS = {
   content: ["content", "file_text", "new_string", "source", "newString", "newText", "new_source"],
   oldText: ["old_string", "oldString", "oldText"],
   url: ["url", "uri", "href"],
+  response: ["text", "message", "content", "output", "response", "final"],
   folder: ["workdir", "cwd"],
   patch: ["patch", "patchText", "input", "command"],
 } as const;
@@ -65,26 +66,41 @@ export function commandOf(params: Params): string | undefined {
   return isStringList(value) ? value.map(quote).join(" ") : textParam(params, "command");
 }
 
+const ESTIMATE_PARAMS = ["best_case_minutes", "p90_minutes", "estimate_text"];
+
+export function isEstimate({ tool, params }: ToolCall): boolean {
+  return tool.toLowerCase().includes("estimate") || ESTIMATE_PARAMS.some((name) => params[name] !== undefined);
+}
+
 const PATCH_SECTION = /^[ \t]*\*\*\* (Add|Update|Delete) File: (.+)$/;
 const PATCH_MOVE = /^[ \t]*\*\*\* Move to: (.+)$/;
 
+/** The hunks of a section, each as the edit that has the same effect. */
+function hunksOf(lines: readonly string[]): Params[] {
+  const side = (hunk: string, marks: RegExp) => hunk.match(marks)?.join("\n") ?? "";
+  return `\n${lines.join("\n")}`
+    .split(/\n@@.*/)
+    .filter((hunk) => /\n[-+]/.test(hunk))
+    .map((hunk) => ({ old_string: side(hunk, /(?<=\n[- ]).*/g), new_string: side(hunk, /(?<=\n[+ ]).*/g) }));
+}
+
 function splitPatch(call: ToolCall, patch: string): ToolCall[] {
-  const sections: { action: string; path: string; movedTo?: string; added: string[]; old: string[] }[] = [];
+  const sections: { action: string; path: string; movedTo?: string; lines: string[] }[] = [];
   for (const line of patch.split(/\r?\n/)) {
     const [, action, path] = PATCH_SECTION.exec(line) ?? [];
     const section = sections.at(-1);
-    if (action && path) sections.push({ action, path: path.trim(), added: [], old: [] });
-    else if (section && line.startsWith("+")) section.added.push(line.slice(1));
+    if (action && path) sections.push({ action, path: path.trim(), lines: [] });
     else if (section && PATCH_MOVE.test(line)) section.movedTo = line.replace(PATCH_MOVE, "$1").trim();
-    else if (section && /^[- ]/.test(line)) section.old.push(line.slice(1));
+    else section?.lines.push(line);
   }
-  return sections.flatMap(({ action, path, movedTo, added, old }): ToolCall[] => {
+  return sections.flatMap(({ action, path, movedTo, lines }): ToolCall[] => {
+    const marked = (marks: RegExp) => lines.flatMap((line) => (marks.test(line) ? line.slice(1) : [])).join("\n");
     const removal = { ...call, tool: "delete_file", params: { path } };
-    const text = added.join("\n");
+    const text = marked(/^\+/);
     if (action === "Delete") return [removal];
     if (action === "Add") return [{ ...call, params: { path, content: text } }];
     if (movedTo) return [removal, { ...call, params: { path: movedTo, new_string: text } }];
-    return [{ ...call, params: { path, new_string: text, old_string: old.join("\n") } }];
+    return [{ ...call, params: { path, new_string: text, old_string: marked(/^[- ]/), hunks: hunksOf(lines) } }];
   });
 }
 

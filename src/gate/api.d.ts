@@ -56,6 +56,10 @@ export type GateOptions = {
   /** Names of rule sets, and custom rules. Only what is listed is on. Default: the sets of `gate.json`. */
   readonly rules?: readonly (string | Rule)[];
   readonly policyMode?: "enforce" | "warn-only" | "audit-only" | "shadow" | "off";
+  /** A pack, in place of the user's. The other options outrank it. */
+  readonly policyPack?: "quickstart" | "startup-safe" | "enterprise" | "speed" | "editorial";
+  /** The same, from a `.json` file. */
+  readonly policyPackPath?: string;
   /** Default: the current folder. */
   readonly cwd?: string;
   readonly homeDir?: string;
@@ -95,6 +99,27 @@ export function createGate(options?: GateOptions): Gate;
 
 /** `[FAIL] rule: message`, with the advice on the next line. */
 export function formatResults(results: readonly Result[]): string;
+
+export type TimeEstimate = {
+  readonly taskId: string;
+  readonly bestCaseMinutes: number;
+  readonly p90Minutes: number;
+  readonly actualMinutes: number;
+};
+
+export type EstimateDrift = {
+  readonly total: number;
+  /** The share of tasks that took longer than their p90, from 0 to 1. */
+  readonly p90MissRate: number;
+  /** The mean of abs(actual − p90) / max(1, p90), as a fraction. */
+  readonly avgErrorPct: number;
+};
+
+/** Appends how an estimate turned out to `file`, usually `.predexec/time-estimates.jsonl`. */
+export function recordTimeEstimate(file: string, estimate: TimeEstimate): void;
+
+/** How far off the estimates in `file` were. A missing file gives zeros, and damaged rows are left out. */
+export function estimateDrift(file: string): EstimateDrift;
 
 /** The manifest at `path`, or the user's own. Null when it is absent; a malformed one throws. */
 export function loadManifest(path?: string): Manifest | null;

@@ -1,8 +1,10 @@
 import { accessSync, constants } from "node:fs";
 import { causeOf } from "../../engine/errors.ts";
 import { type OpenGate, openGate, RAW_HOST } from "../../engine/gate/context.ts";
+import { editorialStatePath, readEditorialState } from "../../engine/gate/editorial/state.ts";
 import { nearest, statOf } from "../../engine/gate/places.ts";
 import { judgeStatus } from "../../engine/gate/strict/preferences.ts";
+import { isEnabled } from "../../engine/gate/workflow-sets.ts";
 import { HOSTS } from "../hosts/hosts.ts";
 import { loadSetup } from "../hosts/setup.ts";
 import { broken, type Check, note, ok } from "../setup/check.ts";
@@ -43,7 +45,20 @@ function checkProjectState({ context: { projectState } }: OpenGate): Check[] {
   return Object.keys(projectState).length > 0 ? [ok("the project state is readable")] : [];
 }
 
-const FILE_CHECKS = [checkSettings, checkStateFolder, checkManifest, checkProjectState];
+function checkPack({ settings: { pack } }: OpenGate): Check[] {
+  return pack ? [ok(`the pack is ${pack}`)] : [];
+}
+
+function checkEditorialState({ context }: OpenGate): Check[] {
+  if (!isEnabled("editorial", context.settings)) return [];
+  const path = editorialStatePath(context);
+  const state = readEditorialState(path);
+  if (state.kind === "loaded") return [ok(`the editorial state is in ${path}`)];
+  if (state.kind === "absent") return [broken(`the editorial state ${path} is missing`, "predexec gate state init")];
+  return [broken(`${path}: ${state.problem}`, "predexec gate state init --repair")];
+}
+
+const FILE_CHECKS = [checkSettings, checkPack, checkStateFolder, checkManifest, checkProjectState, checkEditorialState];
 
 /** The gate's settings and state files for a project. */
 export async function checkGateFiles(cwd: string): Promise<Check[]> {

@@ -1,5 +1,6 @@
 import { isJsonObject, type JsonObject } from "../../engine/config/settings-file.ts";
 import { InputError } from "../../engine/errors.ts";
+import type { GateSetup } from "../../engine/gate/context.ts";
 import type { HostVerdict } from "../../engine/gate/host-call.ts";
 import type { HostTraits } from "../../engine/gate/rule.ts";
 import type { Params, ToolCall } from "../../engine/gate/tool-call.ts";
@@ -21,10 +22,12 @@ export type HookFormat = {
   reply(verdict: HostVerdict, payload: JsonObject): HookReply;
   /** The reply to an `after` event, with a shorter result if there is one. Without it, there is no reply. */
   replyAfter?(shortened: unknown, payload: JsonObject): HookReply;
+  /** For an `other` event that the gate has a use for. Nothing leaves it at no opinion. */
+  answerOther?(payload: JsonObject, setup: GateSetup): Promise<HookReply | undefined>;
 };
 
 /** Formats of programs that predexec does not install itself into. Each is a file in `formats/`. */
-const OTHER_FORMATS = ["raw"];
+const OTHER_FORMATS = ["cursor", "openclaw", "raw"];
 
 /** The hosts whose plugin runs the gate in their own process have no `hook.ts`. */
 export async function loadHookFormat(name: string): Promise<HookFormat> {

@@ -37,7 +37,8 @@ async function answer(format: HookFormat, input: string, setup: GateSetup): Prom
   const payload = parseObject(input);
   if (!payload) return format.reply(beforeUnreadableCall("the hook's input is no JSON object.", setup), {});
   const event = format.read(payload);
-  if (event.phase === "other") return format.reply({ results: [] }, payload);
+  if (event.phase === "other")
+    return (await format.answerOther?.(payload, setup)) ?? format.reply({ results: [] }, payload);
   if (event.phase === "before") return format.reply(await beforeToolCall(event.call, setup), payload);
   const shortened = await afterToolCall(event.call, setup, format.replyAfter && event.result);
   return format.replyAfter?.(shortened, payload) ?? {};

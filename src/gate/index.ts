@@ -1,22 +1,41 @@
+import { resolve } from "node:path";
 import { isJsonObject } from "../../engine/config/settings-file.ts";
 import { InputError } from "../../engine/errors.ts";
 import { type GateSetup, RAW_HOST } from "../../engine/gate/context.ts";
 import { decide } from "../../engine/gate/decide.ts";
+import * as estimates from "../../engine/gate/estimates.ts";
 import { afterToolCall } from "../../engine/gate/host-call.ts";
 import * as manifests from "../../engine/gate/manifest.ts";
+import { findPlaces } from "../../engine/gate/places.ts";
 import * as report from "../../engine/gate/report.ts";
+import { readPack } from "../../engine/gate/settings/read-pack.ts";
 import { SETTINGS } from "../../engine/gate/settings/schema.ts";
 import type * as api from "./api.d.ts";
 import { adoptRule, isCustomRule } from "./custom-rule.ts";
 
 function setupFrom(options: api.GateOptions): GateSetup {
-  const { rules, policyMode, cwd, homeDir, platform, exec, sessionToken, manifest, ...settings } = options;
+  const {
+    rules,
+    policyMode,
+    policyPack,
+    policyPackPath,
+    cwd,
+    homeDir,
+    platform,
+    exec,
+    sessionToken,
+    manifest,
+    ...settings
+  } = options;
   const overrides = {
     ...settings,
+    pack: policyPackPath === undefined ? (policyPack ?? settings.pack) : resolve(cwd ?? ".", policyPackPath),
     mode: policyMode ?? settings.mode,
     enabledRuleSets: rules?.filter((rule) => !isCustomRule(rule)) ?? settings.enabledRuleSets,
   };
   const problems = SETTINGS.problems(overrides, "");
+  const pack = readPack(overrides, findPlaces(resolve(cwd ?? "."), process.env).project);
+  if (problems.length === 0 && pack.problem) problems.push(pack.problem);
   if (problems.length > 0) throw new InputError(`Cannot create the gate: ${problems.join("; ")}.`);
   const env = homeDir === undefined ? process.env : { ...process.env, HOME: homeDir };
   const customRules = rules?.filter(isCustomRule).map(adoptRule);
@@ -29,11 +48,11 @@ function checked(call: api.ToolCall): api.ToolCall {
 }
 
 export const createGate: typeof api.createGate = (options = {}) => {
-  const setup = setupFrom(options);
+  const [setup, source] = [setupFrom(options), "library"];
   return {
-    validate: async (call) => (await decide(checked(call), setup, { rewrites: false })).results,
+    validate: async (call) => (await decide(checked(call), setup, { source, rewrites: false })).results,
     async preflightCommand(call) {
-      const { results, blocked, patchedCall } = await decide(checked(call), setup);
+      const { results, blocked, patchedCall } = await decide(checked(call), setup, { source });
       return { results, blocked, ...(patchedCall && { patchedCall }) };
     },
     async release(call) {
@@ -43,6 +62,8 @@ export const createGate: typeof api.createGate = (options = {}) => {
 };
 
 export const formatResults: typeof api.formatResults = report.formatResults;
+export const recordTimeEstimate: typeof api.recordTimeEstimate = estimates.recordTimeEstimate;
+export const estimateDrift: typeof api.estimateDrift = estimates.estimateDrift;
 export const loadManifest: typeof api.loadManifest = (path) => manifests.readManifest(path, process.env);
 export const getEnv: typeof api.getEnv = loadManifest;
 export const resolveRepo: typeof api.resolveRepo = manifests.resolveRepo;

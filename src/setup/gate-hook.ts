@@ -46,10 +46,12 @@ export function addGateHook({ host, file, key, matchers }: HookFile, { installat
   return { path: file, subject: "gate hook", change: (text) => Object.entries(matchers).reduce(addTo, text) };
 }
 
-export function removeGateHook({ file, key }: HookFile): FileEdit {
+/** From every event, or `only` from one. */
+export function removeGateHook({ file, key }: HookFile, only?: string): FileEdit {
   const change = (text: string): string => {
     const data = parseJson(text);
     const hook = Object.keys(tableAt(data, key))
+      .filter((event) => only === undefined || event === only)
       .flatMap((event) => gateHooksIn(data, [key, event]))
       .at(-1);
     return hook ? change(removeJson(text, hook.isAlone ? hook.group : hook.handler)) : text;
@@ -59,6 +61,10 @@ export function removeGateHook({ file, key }: HookFile): FileEdit {
 
 export function hasGateHook(list: HookFile): boolean {
   return mainHooksIn(list).length > 0;
+}
+
+export function hasGateHookOn(event: string, { file, key }: HookFile): boolean {
+  return gateHooksIn(readJson(file), [key, event]).length > 0;
 }
 
 function mainHooksIn({ file, key }: HookFile): readonly GateHook[] {

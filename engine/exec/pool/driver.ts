@@ -1,6 +1,7 @@
 import { singleQuote } from "../../shell/quote.ts";
 import { bash } from "../bash-text.ts";
 import { STAND_IN_FUNCTIONS } from "../guards/stand-ins.ts";
+import { watchdog } from "../watchdog.ts";
 
 /*
  * The program of a warm shell, in the syntax of bash 3.2. Its arguments are its scratch folder and the paths that
@@ -23,27 +24,6 @@ const SELF_TEST = bash`
 for __probe; do
   if { : >"$__probe"; } 2>/dev/null; then command -p rm -f -- "$__probe"; printf 'writable\0'; exit 1; fi
 done`;
-
-/**
- * Descriptor 3 closes when predexec ends, however it ends. The watchdog then kills the shell's process group and the
- * other groups of its session (`timeout` makes one), and removes the scratch folder. It has a group of its own.
- */
-const WATCHDOG = bash`
-set -m
-(
-  # Git Bash inherits no such descriptor.
-  true <&3 || exit
-  read -r -u 3
-  kill -KILL -- -$$
-  for stat in /proc/[0-9]*/stat; do
-    read -r line <"$stat" || continue
-    set -- \${line##*) }
-    [[ $4 == $$ && $3 != "$BASHPID" ]] && kill -KILL -- "-$3"
-  done
-  command -p rm -rf -- "$__scratch"
-) </dev/null >/dev/null 2>&1 &
-disown
-set +m`;
 
 /** Node's pipes are sockets, on which Linux cannot open /dev/stdout or /dev/stderr. These relays make them real pipes. */
 const RELAYS = bash`
@@ -92,7 +72,7 @@ ${SELF_TEST}
 # In Git Bash, this turns a Windows path into one that can stand in PATH.
 cd -- "$__scratch" && __scratch=$PWD && cd / || exit
 export TMPDIR=$__scratch/tmp
-${WATCHDOG}
+${watchdog('command -p rm -rf -- "$__scratch"')}
 ${RELAYS}
 ${ENTER}
 ${FINISH}

@@ -26,7 +26,7 @@ export type ShellProcess = {
 /** How long the relays of a shell that died may take to pass on its last output. */
 const LAST_OUTPUT_MS = 100;
 
-function killGroup(child: ChildProcess): void {
+export function killGroup(child: ChildProcess): void {
   if (child.pid === undefined) return;
   if (process.platform === "win32") {
     spawn("taskkill", ["/pid", String(child.pid), "/t", "/f"], { stdio: "ignore" }).on("error", () => child.kill());

@@ -1,23 +1,26 @@
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { configFolder, homeFolder } from "../../config/folders.ts";
 import { type JsonObject, parseSettings, readSettingsText } from "../../config/settings-file.ts";
 import { isInside, realPath } from "../../policy/real-path.ts";
+import { type Layer, readPack } from "./read-pack.ts";
 import { SETTINGS, type Settings } from "./schema.ts";
 
-export type LoadedSettings = {
-  readonly settings: Settings;
+/** Settings, and the files and packs that they were made of. */
+export type Chosen = { readonly settings: Settings; readonly layers: readonly JsonObject[] };
+
+export type LoadedSettings = Chosen & {
+  /** Before the project had its say. */
+  readonly user: Chosen;
   /** Why a file was set aside, with its name. */
   readonly problems: readonly string[];
   /** The keys of the project's file that have no effect, since they would loosen the user's settings. */
   readonly ignored: readonly string[];
 };
 
-type SettingsFile = { readonly given: JsonObject; readonly problem?: string };
-
 /** A damaged file still counts for its choice of the strict profile: one typo must not open an unattended run. */
 const ASKS_FOR_STRICT = /profile["']?\s*:\s*["']strict/;
 
-function readFile(path: string | undefined): SettingsFile {
+function readFile(path: string | undefined): Layer {
   if (path === undefined) return { given: {} };
   const text = readSettingsText(path);
   const parsed = text.kind === "loaded" ? parseSettings(text.value) : text;
@@ -48,16 +51,29 @@ function ignoredKeys(user: Settings, given: JsonObject): string[] {
   });
 }
 
-/** The defaults, then the user's file, then a caller's `overrides`, then what the project's file tightens. */
+function merged(base: Chosen, more: readonly Layer[], merge: typeof SETTINGS.override): Chosen {
+  const layers = more.map(({ given }) => given).filter((given) => Object.keys(given).length > 0);
+  return { settings: layers.reduce(merge, base.settings), layers: [...base.layers, ...layers] };
+}
+
+/**
+ * The defaults, then the user's file, then a caller's `overrides`, then what the project's file tightens. The pack that
+ * one of them chooses comes just before it, and counts as its word. A caller's pack replaces the user's.
+ */
 export function loadGateSettings(project: string, env: NodeJS.ProcessEnv, overrides: JsonObject = {}): LoadedSettings {
-  const userPath = userSettingsPath(env);
+  const [userPath, projectFolder] = [userSettingsPath(env), join(project, ".predexec")];
   const userFile = readFile(userPath);
-  const projectFile = readFile(join(project, ".predexec", "gate.json"));
+  const projectFile = readFile(join(projectFolder, "gate.json"));
+  const byUser = [readPack(overrides.pack ? {} : userFile.given, dirname(userPath ?? "")), userFile];
+  const byCaller = [readPack(overrides, project), { given: overrides }];
+  const byProject = [readPack(projectFile.given, projectFolder), projectFile];
+
   const merge = isProjectsWord(userPath, project, env) ? SETTINGS.tighten : SETTINGS.override;
-  const user = SETTINGS.override(merge(SETTINGS.fallback, userFile.given), overrides);
+  const user = merged(merged({ settings: SETTINGS.fallback, layers: [] }, byUser, merge), byCaller, SETTINGS.override);
   return {
-    settings: SETTINGS.tighten(user, projectFile.given),
-    problems: [userFile.problem, projectFile.problem].filter((problem) => problem !== undefined),
-    ignored: ignoredKeys(user, projectFile.given),
+    ...merged(user, byProject, SETTINGS.tighten),
+    user,
+    problems: [...byUser, ...byCaller, ...byProject].flatMap(({ problem }) => problem ?? []),
+    ignored: ignoredKeys(user.settings, projectFile.given),
   };
 }

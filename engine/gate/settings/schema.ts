@@ -15,9 +15,9 @@ import {
   text,
   union,
 } from "./field.ts";
+import { PACKS } from "./packs.ts";
 
-/** In the order that their results are shown. */
-export const RULE_SET_NAMES = [
+export const CORE_SET_NAMES = [
   "filesystem",
   "git",
   "secrets",
@@ -29,9 +29,17 @@ export const RULE_SET_NAMES = [
   "session",
 ] as const;
 
-export type RuleSetName = (typeof RULE_SET_NAMES)[number];
+/** These are loaded only for a call that concerns them. */
+export const WORKFLOW_SET_NAMES = ["time-estimation", "prewrite", "release", "editorial"] as const;
 
-const DEFAULT_RULE_SETS: readonly RuleSetName[] = RULE_SET_NAMES;
+/** In the order that their results are shown. */
+export const RULE_SET_NAMES = [...CORE_SET_NAMES, ...WORKFLOW_SET_NAMES];
+
+export type CoreSetName = (typeof CORE_SET_NAMES)[number];
+export type WorkflowSetName = (typeof WORKFLOW_SET_NAMES)[number];
+export type RuleSetName = CoreSetName | WorkflowSetName;
+
+const DEFAULT_RULE_SETS: readonly RuleSetName[] = RULE_SET_NAMES.filter((set) => set !== "editorial");
 
 /** From the loosest to the strictest. `shadow` is another name for `audit-only`. */
 const MODES = ["off", "shadow", "audit-only", "warn-only", "enforce"] as const;
@@ -80,12 +88,21 @@ const homeOrAbsolutePath: Shape<string> = {
 
 const texts = listOf(text);
 
+const pack: Shape<string> = {
+  expected: `one of ${Object.keys(PACKS).join(", ")}, or the path of a .json file`,
+  fits: (value): value is string => text.fits(value) && (Object.hasOwn(PACKS, value) || value.endsWith(".json")),
+};
+
+/** A project may place the editorial state, within itself, where the user has not. */
+const stateFile = field(text, undefined, (user, project) => user ?? (isAbsolute(project) ? undefined : project));
+
 function stricterMode(user: Mode, project: Mode): Mode {
   return user !== "off" && MODES.indexOf(project) > MODES.indexOf(user) ? project : user;
 }
 
 /** Every key of `gate.json`: its shape, its default, and how a project may tighten it. */
 export const SETTINGS = group({
+  pack: field(pack, undefined, (_user, project) => project),
   mode: field(oneOf(MODES), "enforce", stricterMode),
   profile: field(oneOf(["guard", "strict"]), "guard", (user, project) => (project === "strict" ? project : user)),
   enabledRuleSets: field(listOf(oneOf(RULE_SET_NAMES)), DEFAULT_RULE_SETS, union),
@@ -109,6 +126,32 @@ export const SETTINGS = group({
   }),
   naming: group({ strict: field(flag, false, either), lowercase: field(flag, false, either) }),
   manifestPath: field(absolutePath, undefined),
+
+  requireCalibrationOnEstimates: field(flag, false, either),
+  // The first four make the gate run a command, so a project has no say in them.
+  prewriteChecks: group({
+    enabled: field(flag, false),
+    applyToExtensions: field(texts, []),
+    lintCommand: field(text, undefined),
+    typecheckCommand: field(text, undefined),
+    strict: field(flag, false, either),
+    maxBytes: field(integer(1), 350_000, Math.min),
+    tsRequireTypeHints: field(flag, false, either),
+  }),
+  responseChecks: group({ enabled: field(flag, true, either) }),
+  editorialChecks: group({
+    enabled: field(flag, undefined, (user, project) => project || user),
+    enforceOnResponseTools: field(flag, true, either),
+    enforceOnWriteTools: field(flag, true, either),
+    bannedTerms: field(texts, [], union),
+    requiredConcepts: field(texts, [], union),
+    stateFile,
+  }),
+  projectState: group({ stateFile }),
+
+  telemetry: field(flag, true),
+  telemetryPath: field(absolutePath, undefined),
+  telemetryRequired: field(flag, undefined, (user, project) => project || user),
 
   largeReadGuard: field(flag, true, either),
   threshold: group({ minChars: field(integer(1), 32_000, Math.min) }),

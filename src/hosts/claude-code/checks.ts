@@ -9,6 +9,7 @@ import { type Registration, SERVER_NAME } from "../../setup/mcp/registration.ts"
 import { checkStrictJson } from "../../setup/strict-json.ts";
 import { settingsFile, settingsFiles, TITLE, toolHooks } from "./places.ts";
 import { findRegistrations, grantingFiles, serverId } from "./registrations.ts";
+import { checkStopHook } from "./response-rules.ts";
 
 export async function checkClaudeCode(machine: Machine): Promise<readonly Check[]> {
   const found = findRegistrations(machine);
@@ -21,6 +22,7 @@ export async function checkClaudeCode(machine: Machine): Promise<readonly Check[
     ...checkRegistrations(found, machine),
     ...(started ? [checkPermission(started, machine)] : []),
     ...gate,
+    ...(gate.length > 0 ? checkStopHook(machine) : []),
     ...checkStrictJson(TITLE, files),
   ];
 }

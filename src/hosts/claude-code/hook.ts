@@ -26,4 +26,6 @@ export const hookFormat: HookFormat = {
           additionalContext: warning,
         }),
   replyAfter: (shortened) => toolUseReply({ updatedToolOutput: shortened }, "PostToolUse"),
+  answerOther: async (payload, setup) =>
+    payload.hook_event_name === "Stop" ? (await import("./stop-hook.ts")).answerStop(payload, setup) : undefined,
 };

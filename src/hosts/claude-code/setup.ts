@@ -14,6 +14,7 @@ import { strictJsonSteps } from "../../setup/strict-json.ts";
 import { checkClaudeCode } from "./checks.ts";
 import { claudeFolder, serversFile, settingsFile, TITLE, toolHooks } from "./places.ts";
 import { enabledPlugins, findRegistrations } from "./registrations.ts";
+import { checkStopHook, stopHookEdit } from "./response-rules.ts";
 
 const ALLOW_RULE = `mcp__${SERVER_NAME}__${SERVER_NAME}`;
 
@@ -27,7 +28,7 @@ export const setup: HostSetup = {
   install: (machine, { scope, allow, gate }) => [
     addServer(serversFile(machine, scope), { type: "stdio", ...serverEntry(machine, "claude-code") }),
     ...(allow ? [addAllowRule(settingsFile(machine, scope), ALLOW_RULE)] : []),
-    ...(gate ? [addGateHook(toolHooks(machine, scope), machine)] : []),
+    ...(gate ? [addGateHook(toolHooks(machine, scope), machine), stopHookEdit(machine, scope)] : []),
   ],
 
   uninstall: (machine, scope) => [
@@ -41,6 +42,7 @@ export const setup: HostSetup = {
     const steps = [
       ...replacementNote(valueAt(readJson(servers), ...SERVER_PATH)),
       ...strictJsonSteps(TITLE, [servers, ...(allow || gate ? [settingsFile(machine, scope)] : [])]),
+      ...(gate ? checkStopHook(machine, scope) : []).map(({ message, fix }) => `Note that ${message}. Run: ${fix}`),
       ...rivalSteps(() => findRegistrations(machine), servers),
     ];
     if (scope === "project") steps.push("Run claude here and approve the server when asked.");

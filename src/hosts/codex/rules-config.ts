@@ -4,9 +4,9 @@ import { isJsonObject, type JsonObject } from "../../../engine/config/settings-f
 import { messageOf } from "../../../engine/errors.ts";
 import { upwardsFrom } from "../../../engine/exec/locations.ts";
 import { repositoryTop } from "../../../engine/policy/git-queries.ts";
+import { mainCheckoutOf } from "../../../engine/policy/main-checkout.ts";
 import { isInside, realPath } from "../../../engine/policy/real-path.ts";
 import { readRuleText, UnreadableRules, valueAt } from "../rules-common.ts";
-import { mainCheckoutOf } from "./rules-worktree.ts";
 
 export const SYSTEM_FOLDER = "/etc/codex";
 

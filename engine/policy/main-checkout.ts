@@ -1,7 +1,7 @@
 import { join, resolve } from "node:path";
-import { readSettingsText } from "../../../engine/config/settings-file.ts";
-import { repositoryTop } from "../../../engine/policy/git-queries.ts";
-import { realPath } from "../../../engine/policy/real-path.ts";
+import { readSettingsText } from "../config/settings-file.ts";
+import { repositoryTop } from "./git-queries.ts";
+import { realPath } from "./real-path.ts";
 
 /** The main checkout, when `folder` lies in a linked worktree that the main checkout knows of. */
 export function mainCheckoutOf(folder: string): string | undefined {

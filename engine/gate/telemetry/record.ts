@@ -1,0 +1,104 @@
+import { renameSync } from "node:fs";
+import { join } from "node:path";
+import { codeOf } from "../../errors.ts";
+import { clip } from "../../text/plain-text.ts";
+import { statOf } from "../places.ts";
+import { objections } from "../report.ts";
+import type { Result, RuleContext } from "../rule.ts";
+import { maskSecrets } from "../secrets.ts";
+import { appendRecord, projectStateFolder } from "../state.ts";
+import { commandOf, type ToolCall, textParam } from "../tool-call.ts";
+
+export const TELEMETRY_VERSION = 1;
+export const PREVIEW_LENGTH = 200;
+
+const ROTATE_AT_BYTES = 10 * 1024 * 1024;
+const TOP_RULES = 5;
+const FINDINGS = 10;
+const MESSAGE_LENGTH = 400;
+/** Enough past a cut to hold the whole of any secret that starts before it. */
+const MASKED_LENGTH = 8192;
+/** Most texts hold none of these, which spares the hook the wider patterns. */
+const MAY_HOLD_SECRET = /bearer|basic|@|token|secret|pass|key|credentials|eyJ|xox|glpat|hf_|AIza|pypi-|k_(live|test)/i;
+
+export type TelemetryRecord = {
+  readonly version: typeof TELEMETRY_VERSION;
+  readonly ts: string;
+  readonly tool: string;
+  /** A host's name, `library`, `ci`, `exec` or `overnight`. */
+  readonly source: string;
+  readonly status: "pass" | "warn" | "blocked";
+  readonly counts: Readonly<Record<Result["status"], number>>;
+  /** The rules that objected, failures first. */
+  readonly topRules: readonly string[];
+  readonly findings: readonly Pick<Result, "status" | "rule" | "message">[];
+  readonly commandPreview: string | null;
+  readonly pathPreview: string | null;
+  readonly durationMs: number;
+};
+
+export function telemetryFile({ settings, project, env }: RuleContext): string | undefined {
+  const folder = projectStateFolder(project, env);
+  return settings.telemetryPath ?? (folder && join(folder, "telemetry.jsonl"));
+}
+
+/** The one older generation that is kept. */
+export function rotatedFile(file: string): string {
+  return `${file}.1`;
+}
+
+/** Masked before it is cut, so that no cut leaves half a secret that is no longer recognised. */
+export async function preview(text: string, length = PREVIEW_LENGTH): Promise<string> {
+  const start = text.slice(0, MASKED_LENGTH);
+  if (!MAY_HOLD_SECRET.test(start)) return clip(maskSecrets(start), length);
+  const { masked } = await import("../../record/masking.ts");
+  return clip(masked(start, undefined).value, length);
+}
+
+function rotate(file: string): void {
+  if ((statOf(file)?.size ?? 0) < ROTATE_AT_BYTES) return;
+  try {
+    renameSync(file, rotatedFile(file));
+  } catch (error) {
+    // Another process was first.
+    if (codeOf(error) !== "ENOENT") throw error;
+  }
+}
+
+export type Judged = {
+  readonly call: ToolCall;
+  readonly results: readonly Result[];
+  readonly source: string;
+  readonly durationMs: number;
+};
+
+async function recordOf({ call, results, source, durationMs }: Judged): Promise<TelemetryRecord> {
+  const count = (wanted: Result["status"]) => results.filter(({ status }) => status === wanted).length;
+  const counts = { pass: count("pass"), warn: count("warn"), fail: count("fail") };
+  const found = objections(results);
+  const [command, path] = [commandOf(call.params), textParam(call.params, "path")];
+  return {
+    version: TELEMETRY_VERSION,
+    ts: new Date().toISOString(),
+    tool: clip(call.tool, PREVIEW_LENGTH),
+    source,
+    status: counts.fail > 0 ? "blocked" : counts.warn > 0 ? "warn" : "pass",
+    counts,
+    topRules: [...new Set(found.map(({ rule }) => rule))].slice(0, TOP_RULES),
+    findings: await Promise.all(
+      found.slice(0, FINDINGS).map(async ({ status, rule, message }) => {
+        return { status, rule, message: await preview(message, MESSAGE_LENGTH) };
+      }),
+    ),
+    commandPreview: command === undefined ? null : await preview(command),
+    pathPreview: path === undefined ? null : await preview(path),
+    durationMs: Math.round(durationMs * 100) / 100,
+  };
+}
+
+/** One short append, so that the lines of many processes never mix. */
+export async function appendTelemetry(file: string, judged: Judged): Promise<void> {
+  const record = await recordOf(judged);
+  rotate(file);
+  appendRecord(file, record);
+}

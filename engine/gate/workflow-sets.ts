@@ -1,0 +1,54 @@
+import { isJsonObject, isStringList, type JsonObject } from "../config/settings-file.ts";
+import type { BuiltInRule } from "./rule.ts";
+import type { Chosen } from "./settings/load.ts";
+import type { RuleSetName, Settings, WorkflowSetName } from "./settings/schema.ts";
+import { isEstimate, kindOfTool, type ToolCall } from "./tool-call.ts";
+
+type WorkflowSet = {
+  /** Whether any of its rules could match. Other calls never load it. */
+  concerns(call: ToolCall, settings: Settings): boolean;
+  load(): Promise<readonly BuiltInRule[]>;
+};
+
+const isWrite = ({ tool }: ToolCall) => ["write", "edit"].includes(kindOfTool(tool));
+const isResponse = ({ tool }: ToolCall) => kindOfTool(tool) === "response";
+
+export const WORKFLOW_SETS: Readonly<Record<WorkflowSetName, WorkflowSet>> = {
+  "time-estimation": {
+    concerns: isEstimate,
+    load: async () => (await import("./rules/time-estimation.ts")).TIME_ESTIMATION_RULES,
+  },
+  prewrite: {
+    concerns: isWrite,
+    load: async () => (await import("./rules/prewrite.ts")).PREWRITE_RULES,
+  },
+  release: {
+    concerns: (call, { responseChecks }) => isResponse(call) && responseChecks.enabled,
+    load: async () => (await import("./rules/release.ts")).RELEASE_RULES,
+  },
+  editorial: {
+    concerns: (call, { editorialChecks }) =>
+      isResponse(call) ? editorialChecks.enforceOnResponseTools : isWrite(call) && editorialChecks.enforceOnWriteTools,
+    load: async () => (await import("./rules/editorial.ts")).EDITORIAL_RULES,
+  },
+};
+
+/** Where `editorialChecks.enabled` is set, it outranks the list of sets. */
+export function isEnabled(set: RuleSetName, { enabledRuleSets, editorialChecks }: Settings): boolean {
+  return (set === "editorial" ? editorialChecks.enabled : undefined) ?? enabledRuleSets.includes(set);
+}
+
+const RESPONSE_SETS = [
+  { set: "release", key: "responseChecks" },
+  { set: "editorial", key: "editorialChecks" },
+] as const;
+
+/** Whether a pack or a file chose rules on responses, and they are on. That `release` is a default is no choice. */
+export function asksForResponseRules({ settings, layers }: Chosen): boolean {
+  return RESPONSE_SETS.some(({ set, key }) => {
+    const chooses = ({ enabledRuleSets: sets, [key]: checks }: JsonObject) =>
+      (isStringList(sets) && sets.includes(set)) || (isJsonObject(checks) && checks.enabled === true);
+    const isOn = isEnabled(set, settings) && WORKFLOW_SETS[set].concerns({ tool: "response", params: {} }, settings);
+    return settings.mode !== "off" && isOn && layers.some(chooses);
+  });
+}

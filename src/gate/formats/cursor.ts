@@ -1,0 +1,32 @@
+import { isStringList, type JsonObject } from "../../../engine/config/settings-file.ts";
+import type { ToolCall } from "../../../engine/gate/tool-call.ts";
+import { type HookFormat, paramsField, textField } from "../hook-format.ts";
+
+const TOOL_OF_EVENT: Readonly<Record<string, (payload: JsonObject) => ToolCall>> = {
+  ShellExecution: ({ command }) => ({ tool: "shell", params: { command } }),
+  // The event also carries the file's content, which is no text that the agent writes.
+  ReadFile: ({ file_path }) => ({ tool: "read", params: { file_path } }),
+};
+
+function namedCall(payload: JsonObject): ToolCall {
+  return { tool: textField(payload, "tool", "name") ?? "", params: paramsField(payload, "arguments", "params") };
+}
+
+export const hookFormat: HookFormat = {
+  traits: { name: "cursor", createsFolders: true, keepsParams: true },
+  read(payload) {
+    const event = textField(payload, "hook_event_name");
+    const [, moment, action = ""] = /^(before|after)(ShellExecution|ReadFile)$/.exec(event ?? "") ?? [];
+    const call = TOOL_OF_EVENT[action]?.(payload) ?? namedCall(payload);
+    if (event !== undefined && call.tool === "") return { phase: "other" };
+    const [root] = isStringList(payload.workspace_roots) ? payload.workspace_roots : [];
+    const origin = { cwd: textField(payload, "cwd") ?? root, agentId: textField(payload, "conversation_id") };
+    return { phase: moment === "after" ? "after" : "before", call: { ...call, ...origin } };
+  },
+  // A reply never says "allow", which would skip Cursor's own prompt.
+  reply({ denial, warning }, payload) {
+    if (payload.hook_event_name === "beforeReadFile") return { json: denial ? { permission: "deny" } : {} };
+    if (denial) return { json: { permission: "deny", user_message: denial, agent_message: denial } };
+    return { json: { agent_message: warning } };
+  },
+};
