@@ -65,7 +65,7 @@ export async function readStats(file: string | undefined): Promise<Stats> {
   };
 }
 
-async function* linesOf(file: string | undefined): AsyncGenerator<string> {
+export async function* linesOf(file: string | undefined): AsyncGenerator<string> {
   try {
     if (file) yield* createInterface({ input: createReadStream(file), crlfDelay: Number.POSITIVE_INFINITY });
   } catch (error) {
@@ -78,10 +78,10 @@ function amount(line: JsonObject, key: string): number {
   return typeof value === "number" && value > 0 ? value : 0;
 }
 
-function tally(counts: Map<string, number>, key: string): void {
+export function tally(counts: Map<string, number>, key: string): void {
   counts.set(key, (counts.get(key) ?? 0) + 1);
 }
 
-function ranked(counts: ReadonlyMap<string, number>): [string, number][] {
+export function ranked(counts: ReadonlyMap<string, number>): [string, number][] {
   return [...counts].sort(([, a], [, b]) => b - a);
 }

@@ -14,9 +14,15 @@ export type Confinement = {
   readonly sockets: boolean;
   /** Existing folders that take writes, which vanish with the sandbox. Outer folders come first. */
   readonly overlays?: readonly string[];
-  /** Existing folders that take real writes, and existing paths within them that do not. */
+  /** Existing paths that take real writes, and existing paths that do not. The innermost decides. */
   readonly writes?: { readonly allow: readonly string[]; readonly except: readonly string[] };
 };
+
+/** Outer paths first, so that each layer covers those before it. Of two for one path, the exception wins. */
+export function writeLayers({ writes }: Confinement): { readonly path: string; readonly isWritable: boolean }[] {
+  const layers = (paths: readonly string[] = [], isWritable = false) => paths.map((path) => ({ path, isWritable }));
+  return [...layers(writes?.allow, true), ...layers(writes?.except)].sort((a, b) => a.path.length - b.path.length);
+}
 
 /** How to start a program under a confinement. */
 export type Launch = {

@@ -1,5 +1,5 @@
 import type { Socket } from "node:net";
-import type { Backend, Confinement, Hidden } from "./backend.ts";
+import { type Backend, type Confinement, type Hidden, writeLayers } from "./backend.ts";
 import { overlayMounts } from "./bubblewrap-overlay.ts";
 import { identityArgs, isFullRoot, mapEveryId } from "./root-identity.ts";
 import { probeFiles } from "./scratch.ts";
@@ -27,14 +27,14 @@ function hide({ path, isFolder }: Hidden, quietly = false): string[] {
   return [quietly ? "--dev-bind" : "--ro-bind", "/dev/null", path];
 }
 
-function mounts({ hidden, hidesQuietly, overlays, writes }: Confinement, overlayArgs: readonly string[]): string[] {
+function mounts(confinement: Confinement, overlayArgs: readonly string[]): string[] {
+  const { hidden, hidesQuietly, overlays, writes } = confinement;
   return [
     ...["--ro-bind", "/", "/", "--dev", "/dev"],
     ...(overlays || writes ? ["--tmpfs", "/dev/shm"] : ["--ro-bind-try", "/dev/shm", "/dev/shm"]),
     ...["--tmpfs", SCRATCH, "--dir", `${SCRATCH}/tmp`],
     ...overlayArgs,
-    ...(writes?.allow ?? []).flatMap((path) => ["--bind", path, path]),
-    ...(writes?.except ?? []).flatMap((path) => ["--ro-bind", path, path]),
+    ...writeLayers(confinement).flatMap(({ path, isWritable }) => [isWritable ? "--bind" : "--ro-bind", path, path]),
     ...hidden.flatMap((path) => hide(path, hidesQuietly)),
     ...["--remount-ro", "/dev"],
   ];

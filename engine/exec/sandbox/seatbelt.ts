@@ -1,4 +1,4 @@
-import type { Backend, Confinement } from "./backend.ts";
+import { type Backend, type Confinement, writeLayers } from "./backend.ts";
 import { makeScratch, probeFiles } from "./scratch.ts";
 
 /** Services that look up users, log, or hand out a temp folder. Others could act on the machine for the command. */
@@ -33,7 +33,8 @@ function rule(head: string, filters: readonly string[]): string[] {
 }
 
 /** Of two rules that match, the later one wins. */
-export function seatbeltProfile({ hidden, network, sockets, writes }: Confinement, scratch: string): string {
+export function seatbeltProfile(confinement: Confinement, scratch: string): string {
+  const { hidden, network, sockets } = confinement;
   const networkRules = [
     '(allow network-outbound (remote ip "*:*") (literal "/private/var/run/mDNSResponder"))',
     '(allow network-bind network-inbound (local ip "*:*"))',
@@ -52,8 +53,10 @@ export function seatbeltProfile({ hidden, network, sockets, writes }: Confinemen
     '(allow process-exec (literal "/bin/ps") (with no-sandbox))',
     // bash 3.2 may put a here-document in the system's temp folder, whatever TMPDIR says.
     '(allow file-write* (regex #"^/private(/var)?/tmp/sh-thd-?[0-9]+$"))',
-    ...rule("allow file-write*", trees([scratch, ...(writes?.allow ?? [])])),
-    ...rule("deny file-write*", trees(writes?.except ?? [])),
+    ...rule("allow file-write*", trees([scratch])),
+    ...writeLayers(confinement).flatMap(({ path, isWritable }) =>
+      rule(`${isWritable ? "allow" : "deny"} file-write*`, trees([path])),
+    ),
     ...(network ? networkRules : []),
     ...(sockets ? socketRules : []),
     ...rule("deny file-read-data file-write*", trees(hidden.map(({ path }) => path))),

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { SUBCOMMANDS } from "../../gate/commands/list.ts";
+import { SUBCOMMANDS, TEAM_SUBCOMMANDS } from "../../gate/commands/list.ts";
 
 export function define(command: Command): void {
   command
@@ -14,4 +14,6 @@ export function define(command: Command): void {
       await runHook([`--host=${host}`]);
     });
   for (const [name, defineSubcommand] of Object.entries(SUBCOMMANDS)) defineSubcommand(command.command(name));
+  command.commandsGroup("For teams and unattended runs:");
+  for (const [name, defineSubcommand] of Object.entries(TEAM_SUBCOMMANDS)) defineSubcommand(command.command(name));
 }

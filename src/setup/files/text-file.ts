@@ -3,6 +3,7 @@ import * as fs from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { causeOf, codeOf, InputError } from "../../../engine/errors.ts";
 import { makeFolders } from "../../../engine/make-folder.ts";
+import { entriesOf } from "../../../engine/policy/folder-entries.ts";
 
 const UTF8 = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
 
@@ -36,6 +37,24 @@ export function writeText(path: string, text: string, newFileMode = 0o666): void
     if (fs.existsSync(draft)) fs.rmSync(draft);
     throw new InputError(`Cannot write ${path}: ${causeOf(error)}.`);
   }
+}
+
+/** Adds `text` to a log in one write, on a line of its own. */
+export function appendText(path: string, text: string): void {
+  const isMidLine = /[^\n]$/.test(readText(path)?.slice(-1) ?? "");
+  try {
+    fs.mkdirSync(dirname(path), { recursive: true });
+    fs.appendFileSync(path, isMidLine && text ? `\n${text}` : text, { flush: true });
+  } catch (error) {
+    throw new InputError(`Cannot write ${path}: ${causeOf(error)}.`);
+  }
+}
+
+/** Removes what a `writeText` that was killed left behind. Nobody else may be writing the file. */
+export function removeDrafts(path: string): void {
+  const target = followLinks(path);
+  const isDraft = (name: string) => name.replace(/\.[\da-f-]{36}\.tmp$/, "/") === `.${basename(target)}/`;
+  for (const { name } of entriesOf(dirname(target))) if (isDraft(name)) fs.rmSync(join(dirname(target), name));
 }
 
 export function isLink(path: string): boolean {

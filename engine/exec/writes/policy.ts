@@ -1,0 +1,93 @@
+import { dirname, join, resolve } from "node:path";
+import { configFolder, homeFolder } from "../../config/folders.ts";
+import { loadSettings, type Settings } from "../../config/settings.ts";
+import { InputError } from "../../errors.ts";
+import { createGit } from "../../gate/git/probe.ts";
+import { entriesOf } from "../../policy/folder-entries.ts";
+import { mainCheckoutOf } from "../../policy/main-checkout.ts";
+import { isInside, realPath } from "../../policy/real-path.ts";
+import { absoluteEntries, statOf } from "../locations.ts";
+import { downloadStores, type Grant } from "./stores.ts";
+
+/** Where a command under `gate exec --sandbox` may write. All else is read-only. */
+export type WritePolicy = {
+  readonly project: string;
+  /** By their real paths. */
+  readonly writable: readonly Grant[];
+  /** Read-only even within a writable folder. As they are named, which may be through links. */
+  readonly readOnly: readonly string[];
+  /** A home folder inside a temp folder, which does not make it writable. */
+  readonly shelteredHome?: string;
+  readonly settings: Settings;
+  readonly warnings: readonly string[];
+};
+
+/** A worktree or a submodule has a `.git` file, which says where its hooks are. */
+async function guardedIn(checkout: string, env: NodeJS.ProcessEnv): Promise<string[]> {
+  const [own, git] = [join(checkout, ".predexec"), join(checkout, ".git")];
+  const stats = statOf(git);
+  if (!stats) return [own];
+  if (stats.isDirectory()) return [own, join(git, "hooks")];
+  const common = await createGit(env)({ cwd: checkout }, ["rev-parse", "--git-common-dir"]);
+  return [own, git, ...(common ? [resolve(checkout, common.trim(), "hooks")] : [])];
+}
+
+/** With the targets of linked files, which dotfile managers keep elsewhere. */
+function configPaths(env: NodeJS.ProcessEnv): string[] {
+  const folders = [configFolder(env), configFolder({ HOME: env.HOME })].filter((folder) => folder !== undefined);
+  return folders.flatMap((folder) => {
+    const links = entriesOf(folder).filter((entry) => entry.isSymbolicLink());
+    return [folder, ...links.map(({ name }) => realPath(join(folder, name))).filter((target) => statOf(target))];
+  });
+}
+
+/** Touches nothing on the disk. A malformed `sandbox.json` throws. */
+export async function readWritePolicy(project: string, env: NodeJS.ProcessEnv): Promise<WritePolicy> {
+  const settings = loadSettings({ root: project, env });
+  if (settings.fault) throw new InputError(`${settings.fault.replace(/^n/, "N")}.`);
+  const main = mainCheckoutOf(project);
+  const temp = ["/tmp", "/var/tmp", ...absoluteEntries(env.TMPDIR)].map(realPath);
+  const chosen: Grant[] = [
+    { path: project, why: "the project" },
+    ...(main ? [{ path: main, why: "its main checkout" }] : []),
+    ...settings.write.map((path) => ({ path: realPath(path), why: "granted in sandbox.json" })),
+  ];
+  const stores = downloadStores(env).map((store) => ({ ...store, path: realPath(store.path) }));
+  const grants: Grant[] = [...chosen, ...temp.map((path) => ({ path, why: "temporary files" })), ...stores];
+  const writable = grants
+    .filter(({ path }, index) => grants.findIndex((other) => other.path === path) === index)
+    .filter(({ path, isMade }) => path !== dirname(path) && (isMade || statOf(path)));
+
+  const home = realPath(homeFolder(env) ?? "/");
+  const isHomeChosen = writable.some((grant) => chosen.includes(grant) && isInside(home, grant.path));
+  const isHomeInTemp = temp.some((folder) => folder !== home && isInside(home, folder));
+  const guarded = await Promise.all([project, main ?? []].flat().map((checkout) => guardedIn(checkout, env)));
+  return {
+    project,
+    writable,
+    readOnly: [...new Set([...configPaths(env), ...guarded.flat()])],
+    shelteredHome: isHomeInTemp && !isHomeChosen ? home : undefined,
+    settings,
+    warnings: [
+      ...settings.warnings,
+      ...(isInside(home, project) ? [`The project is ${project}, so all of your home folder is writable.`] : []),
+      ...chosen
+        .filter((grant) => !writable.some(({ path }) => path === grant.path))
+        .map(
+          ({ path }) => `${path} stays read-only: ${statOf(path) ? "it is the whole machine" : "it does not exist"}.`,
+        ),
+    ],
+  };
+}
+
+export function isGuarded({ readOnly }: WritePolicy, path: string): boolean {
+  return readOnly.some((guarded) => isInside(path, realPath(guarded)));
+}
+
+/** For a real path. */
+export function mayWrite(policy: WritePolicy, path: string): boolean {
+  const { writable, shelteredHome: home } = policy;
+  const opens = (folder: string) =>
+    isInside(path, folder) && !(home && isInside(path, home) && !isInside(folder, home));
+  return !isGuarded(policy, path) && writable.some((grant) => opens(grant.path));
+}

@@ -1,0 +1,92 @@
+// What each `gate state` command does. Each gives the text to print.
+import { InputError } from "../../../engine/errors.ts";
+import { runEditor } from "../../../engine/exec/editor.ts";
+import { describeEntry } from "../../../engine/gate/editorial/phrases.ts";
+import { type EditorialState, EMPTY_STATE, isEntry, type ListName } from "../../../engine/gate/editorial/state.ts";
+import { statOf } from "../../../engine/gate/places.ts";
+import { isEnabled } from "../../../engine/gate/workflow-sets.ts";
+import type { JsonObject } from "../../../engine/plan/json-value.ts";
+import { oneLine } from "../../../engine/text/plain-text.ts";
+import { openSoundGate } from "../open-sound-gate.ts";
+import { logChange, readHistory } from "./history.ts";
+import { instructionFiles, readInstructions } from "./instructions.ts";
+import { type Change, newPart, readState, repairState, stateFileIn, updateState } from "./state-file.ts";
+
+function entryLines(change: JsonObject): string[] {
+  return Object.entries(change).flatMap(([name, value]) =>
+    [value]
+      .flat()
+      .filter(isEntry)
+      .map((entry) => oneLine(`${name}: ${describeEntry(entry)}`, 1000)),
+  );
+}
+
+function describeAdded(added: Change, lead: string): string {
+  const lines = entryLines(added);
+  return lines.length > 0 ? [lead, ...lines.map((line) => `  ${line}`)].join("\n") : "Nothing new.";
+}
+
+export function init(cwd: string, { repair = false }): string {
+  const file = stateFileIn(cwd);
+  const isNew = !statOf(file);
+  const backup = repair ? repairState(file) : undefined;
+  updateState(file, "init");
+  return [
+    backup ? `Repaired ${file}. The old file is ${backup}` : `${isNew ? "Created" : "Kept"} ${file}`,
+    ...(isEnabled("editorial", openSoundGate(cwd).settings)
+      ? []
+      : ['The editorial rules are off. Set "pack": "editorial" in gate.json to apply them.']),
+  ].join("\n");
+}
+
+export function add(
+  cwd: string,
+  request: { action: string; list: ListName; phrases: string[]; any?: boolean },
+): string {
+  const phrases = request.phrases.map((phrase) => phrase.trim());
+  if (phrases.includes("")) throw new InputError("An entry cannot be empty.");
+  const change = { [request.list]: request.any && phrases.length > 1 ? [phrases] : phrases };
+  return describeAdded(updateState(stateFileIn(cwd), request.action, change), "Added:");
+}
+
+export function setArtifact(cwd: string, artifact: string): string {
+  return describeAdded(updateState(stateFileIn(cwd), "artifact", { artifact: artifact.trim() }), "Set:");
+}
+
+export function currentState(cwd: string): EditorialState {
+  const file = stateFileIn(cwd);
+  const state = readState(file);
+  if (!state) throw new InputError(`${file} does not exist. Create it with "predexec gate state init".`);
+  return state;
+}
+
+export function show(cwd: string): string {
+  const { artifact, ...lists } = currentState(cwd);
+  return entryLines({ ...(artifact && { artifact }), ...lists }).join("\n") || "The editorial state is empty.";
+}
+
+export function history(cwd: string, limit: number): string {
+  const lines = readHistory(stateFileIn(cwd))
+    .slice(-limit)
+    .map(({ ts, action, change }) => `${oneLine(`${ts}  ${action}`)}  ${entryLines(change).join("; ")}`.trimEnd());
+  return lines.join("\n") || "No change is logged.";
+}
+
+/** It opens a malformed file too, since that is the way to correct one. */
+export async function edit(cwd: string): Promise<string> {
+  const file = stateFileIn(cwd);
+  if (!statOf(file)) updateState(file, "init");
+  const modified = statOf(file)?.mtimeMs;
+  await runEditor(file);
+  readState(file);
+  if (statOf(file)?.mtimeMs === modified) return "Nothing changed.";
+  logChange(file, "edit", {});
+  return `Saved ${file}`;
+}
+
+export function importInstructions(cwd: string, { path, dryRun }: { path?: string; dryRun?: boolean }): string {
+  const file = stateFileIn(cwd);
+  const found = readInstructions(path === undefined ? instructionFiles(openSoundGate(cwd).context.project) : [path]);
+  if (dryRun) return describeAdded(newPart(readState(file) ?? EMPTY_STATE, found), "Would add:");
+  return describeAdded(updateState(file, "import", found), "Added:");
+}

@@ -1,0 +1,95 @@
+import { constants, copyFileSync } from "node:fs";
+import { readSettingsFile } from "../../../engine/config/settings-file.ts";
+import { causeOf, InputError } from "../../../engine/errors.ts";
+import { folded } from "../../../engine/gate/editorial/phrases.ts";
+import {
+  type EditorialState,
+  EMPTY_STATE,
+  type Entry,
+  editorialStatePath,
+  isEntry,
+  keyProblem,
+  LISTS,
+  type ListName,
+  MAX_STATE_BYTES,
+  readEditorialState,
+} from "../../../engine/gate/editorial/state.ts";
+import { statOf } from "../../../engine/gate/places.ts";
+import { addJsonItem, parseJson, setJson } from "../../setup/files/json.ts";
+import { readText, writeText } from "../../setup/files/text-file.ts";
+import { openSoundGate } from "../open-sound-gate.ts";
+import { logChange } from "./history.ts";
+
+/** Entries to add, or a new `artifact`. */
+export type Change = Partial<Omit<EditorialState, "version">>;
+
+const asText = (state: object) => `${JSON.stringify(state, null, 2)}\n`;
+
+export function stateFileIn(cwd: string): string {
+  return editorialStatePath(openSoundGate(cwd).context);
+}
+
+/** Nothing when there is no file. A malformed one throws. */
+export function readState(file: string): EditorialState | undefined {
+  const state = readEditorialState(file);
+  if (state.kind !== "malformed") return state.kind === "loaded" ? state.value : undefined;
+  throw new InputError(
+    `Cannot use ${file}: ${state.problem}. Correct it with "predexec gate state edit", ` +
+      'or back it up and repair it with "predexec gate state init --repair".',
+  );
+}
+
+function isSame(a: Entry, b: Entry): boolean {
+  const key = (entry: Entry) => [entry].flat().map(folded).sort().join("\n");
+  return key(a) === key(b);
+}
+
+/** The part of `change` that `state` does not hold yet. */
+export function newPart(state: EditorialState, change: Change): Change {
+  const fresh = (list: ListName) =>
+    (change[list] ?? []).filter(
+      (entry, index, all) => ![...state[list], ...all.slice(0, index)].some((other) => isSame(entry, other)),
+    );
+  const lists = LISTS.map((list) => [list, fresh(list)] as const).filter(([, entries]) => entries.length > 0);
+  const { artifact = state.artifact } = change;
+  return { ...(artifact !== state.artifact && { artifact }), ...Object.fromEntries(lists) };
+}
+
+/** Creates the file or any key that it lacks, and merges `change` in. Comments and other keys stay. Gives what was new. */
+export function updateState(file: string, action: string, change: Change = {}): Change {
+  const added = newPart(readState(file) ?? EMPTY_STATE, change);
+  const before = readText(file);
+  let text = before ?? asText(EMPTY_STATE);
+  const present = parseJson(text);
+  for (const [name, empty] of Object.entries(EMPTY_STATE)) text = setJson(text, [name], present[name] ?? empty);
+  if (added.artifact !== undefined) text = setJson(text, ["artifact"], added.artifact);
+  for (const list of LISTS) for (const entry of added[list] ?? []) text = addJsonItem(text, [list], entry);
+  if (text === before) return added;
+  writeText(file, text);
+  logChange(file, action, added);
+  return added;
+}
+
+/** As much of a malformed file as can be understood. */
+function salvaged(file: string): object {
+  const json = readSettingsFile(file, MAX_STATE_BYTES);
+  const given = json.kind === "loaded" ? json.value : {};
+  const sound = Object.entries(given).filter(([name, value]) => !keyProblem(name, value));
+  const lists = LISTS.map((list) => [list, [given[list]].flat().filter(isEntry)]);
+  return { ...EMPTY_STATE, ...Object.fromEntries([...sound, ...lists]) };
+}
+
+/** Gives the path of the backup, or nothing when the file needs no repair. */
+export function repairState(file: string): string | undefined {
+  if (readEditorialState(file).kind !== "malformed") return undefined;
+  if (!statOf(file)?.isFile()) throw new InputError(`Cannot repair ${file}: it is not a regular file.`);
+  const backup = `${file}.bak.${new Date().toISOString().replace(/[:.]/g, "-")}`;
+  try {
+    copyFileSync(file, backup, constants.COPYFILE_EXCL);
+  } catch (error) {
+    throw new InputError(`Cannot back up ${file}: ${causeOf(error)}.`);
+  }
+  writeText(file, asText(salvaged(file)));
+  logChange(file, "repair", {});
+  return backup;
+}

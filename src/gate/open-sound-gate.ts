@@ -1,0 +1,10 @@
+import { InputError } from "../../engine/errors.ts";
+import { type OpenGate, openGate, RAW_HOST } from "../../engine/gate/context.ts";
+
+/** A hook carries on with the defaults when a settings file is malformed. A command stops, since it can be run again. */
+export function openSoundGate(cwd: string): OpenGate {
+  const gate = openGate({ host: RAW_HOST, cwd });
+  const [problem] = gate.problems;
+  if (problem) throw new InputError(`Cannot use ${problem}.`);
+  return gate;
+}

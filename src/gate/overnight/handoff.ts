@@ -1,0 +1,29 @@
+import { maskSecrets } from "../../../engine/gate/secrets.ts";
+import { appendText, readText } from "../../setup/files/text-file.ts";
+import { markdownText } from "../reports/markdown.ts";
+import type { OvernightPlan } from "./plan.ts";
+import type { ChunkProgress, Progress } from "./progress.ts";
+
+function headingOf({ endedAt, id }: ChunkProgress): string {
+  return `## ${endedAt} ${markdownText(id)}\n`;
+}
+
+/** What the next person or agent needs to know of a chunk that has finished. */
+export function appendNote(file: string, plan: OvernightPlan, chunk: ChunkProgress): void {
+  const { objective, status, attempts, lastError } = chunk;
+  const actions = [plan.chunks.find(({ id }) => id === chunk.id)?.nextActions ?? []].flat();
+  const lines = [
+    `- Objective: ${markdownText(objective)}`,
+    `- Status: ${status}, on attempt ${attempts}`,
+    `- Blocker: ${status === "failed" ? markdownText(lastError ?? "") : "none"}`,
+    `- Next actions:${actions.length > 0 ? "" : " none"}`,
+    ...actions.map((action) => `  - ${markdownText(action)}`),
+  ];
+  appendText(file, `${headingOf(chunk)}\n${maskSecrets(lines.join("\n"))}\n\n`);
+}
+
+/** A chunk is saved as finished before its note is written, so a run that was killed may owe one. */
+export function appendOwedNote(file: string, plan: OvernightPlan, saved: Progress): void {
+  const last = saved.status === "running" ? saved.chunks[saved.currentChunkIndex] : undefined;
+  if (last?.endedAt && !readText(file)?.includes(headingOf(last))) appendNote(file, plan, last);
+}

@@ -1,0 +1,44 @@
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { stateFolder } from "../../../engine/config/folders.ts";
+import { causeOf, codeOf, InputError } from "../../../engine/errors.ts";
+import { fingerprint } from "../../../engine/gate/state.ts";
+import { realPath } from "../../../engine/policy/real-path.ts";
+
+/** A name for a live process. On Linux it holds the start time, so a later process with the same id has another. */
+function identityOf(pid: number): string | undefined {
+  try {
+    if (process.platform !== "linux") return process.kill(pid, 0) && `${pid}-0`;
+    const stat = readFileSync(`/proc/${pid}/stat`, "utf8");
+    const fields = stat.slice(stat.lastIndexOf(") ") + 2).split(" ");
+    return fields[0] === "Z" ? undefined : `${pid}-${fields[19]}`;
+  } catch (error) {
+    return codeOf(error) === "EPERM" ? `${pid}-0` : undefined;
+  }
+}
+
+/**
+ * Keeps a second run away from `stateFile`, and gives the release. Each run leaves a file in its own name and then looks
+ * for others, so two that start together may both refuse, and never both go on. The file of a dead run counts for nothing.
+ */
+export function lockRun(stateFile: string): () => void {
+  const folder = join(stateFolder() ?? tmpdir(), "gate", "overnight", fingerprint(realPath(stateFile)));
+  const own = identityOf(process.pid) ?? String(process.pid);
+  const release = () => rmSync(join(folder, own), { force: true });
+  try {
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    writeFileSync(join(folder, own), "");
+  } catch (error) {
+    throw new InputError(`Cannot write in ${folder}: ${causeOf(error)}. Set PREDEXEC_STATE_DIR to a writable folder.`);
+  }
+  for (const other of readdirSync(folder).filter((name) => name !== own)) {
+    const pid = Number.parseInt(other, 10);
+    if (identityOf(pid) === other) {
+      release();
+      throw new InputError(`Another run (process ${pid}) is using ${stateFile}. Wait for it, or give another --state.`);
+    }
+    rmSync(join(folder, other), { force: true });
+  }
+  return release;
+}

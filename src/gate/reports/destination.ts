@@ -1,0 +1,35 @@
+import { join, resolve } from "node:path";
+import { InputError } from "../../../engine/errors.ts";
+import { statOf } from "../../../engine/gate/places.ts";
+import { realPath } from "../../../engine/policy/real-path.ts";
+import { counted } from "../../../engine/text/plain-text.ts";
+import { print, printError } from "../../cli/output.ts";
+import { writeText } from "../../setup/files/text-file.ts";
+import type { Telemetry } from "./read-telemetry.ts";
+
+/** `output` itself, or `name` within it when it is a folder. */
+export function destination(output: string, name: string, { files }: Telemetry): string {
+  const path = output.endsWith("/") || statOf(output)?.isDirectory() ? join(output, name) : output;
+  if (files.some((file) => realPath(resolve(file)) === realPath(resolve(path)))) {
+    throw new InputError(`Cannot write ${path}: it is the telemetry itself.`);
+  }
+  return path;
+}
+
+export function noteSkippedLines({ skippedLines }: Telemetry): void {
+  if (skippedLines > 0) printError(`Skipped ${counted(skippedLines, "damaged line")} of telemetry.`);
+}
+
+/** To standard output, unless `--output` is given. With no value, that means `name` in the current folder. */
+export function deliver(
+  page: { name: string; text: string },
+  output: string | true | undefined,
+  from: Telemetry,
+): void {
+  noteSkippedLines(from);
+  const path = output === undefined ? undefined : destination(output === true ? "." : output, page.name, from);
+  // A device such as /dev/stdout must not be replaced by a file.
+  if (path && statOf(path)?.isFile() === false) throw new InputError(`Cannot write ${path}: it is not a regular file.`);
+  if (path) writeText(path, `${page.text}\n`);
+  print(path ? `Wrote ${path}` : page.text);
+}

@@ -1,0 +1,89 @@
+import { isStringList } from "../../../engine/config/settings-file.ts";
+import { InputError } from "../../../engine/errors.ts";
+import { statOf } from "../../../engine/gate/places.ts";
+import { preview, rotatedFile, TELEMETRY_VERSION, telemetryFile } from "../../../engine/gate/telemetry/record.ts";
+import { isObject, type JsonObject, parsedLine } from "../../../engine/plan/json-value.ts";
+import { linesOf } from "../../../engine/record/stats.ts";
+import { openSoundGate } from "../open-sound-gate.ts";
+
+/** One judged call. Its texts are masked again, since the file may come from anywhere. */
+export type Entry = {
+  readonly ts: string;
+  readonly tool: string;
+  readonly status: "pass" | "warn" | "blocked";
+  /** Every rule that objected. */
+  readonly rules: readonly string[];
+  readonly durationMs?: number;
+  readonly block?: Block;
+};
+
+export type Block = {
+  /** The rules that failed. */
+  readonly rules: readonly string[];
+  readonly reason: string;
+  readonly command: string;
+  readonly path: string;
+};
+
+export type Telemetry = {
+  readonly files: readonly string[];
+  /** Oldest first. */
+  readonly entries: readonly Entry[];
+  /** Damaged, or of another version. */
+  readonly skippedLines: number;
+};
+
+const STATUSES = ["pass", "warn", "blocked"] as const;
+const REASON_LENGTH = 600;
+
+const textOf = (value: unknown) => (typeof value === "string" ? value : "");
+
+async function blockOf(record: JsonObject, rules: readonly string[]): Promise<Block> {
+  const findings = Array.isArray(record.findings) ? record.findings.filter(isObject) : [];
+  const failures = findings.filter(({ status = "fail" }) => status === "fail");
+  const failed = [...new Set(failures.map(({ rule }) => textOf(rule)))].filter(Boolean);
+  return {
+    rules: failed.length > 0 ? failed : rules,
+    reason: await preview(failures.map(({ message }) => textOf(message)).join(" "), REASON_LENGTH),
+    command: await preview(textOf(record.commandPreview)),
+    path: await preview(textOf(record.pathPreview)),
+  };
+}
+
+async function entryOf(record: unknown): Promise<Entry | undefined> {
+  if (!isObject(record) || (record.version ?? TELEMETRY_VERSION) !== TELEMETRY_VERSION) return undefined;
+  const { ts, tool, topRules, durationMs } = record;
+  const status = STATUSES.find((known) => known === record.status);
+  if (!status || typeof tool !== "string" || typeof ts !== "string" || Number.isNaN(Date.parse(ts))) return undefined;
+  const rules = isStringList(topRules) ? topRules : [];
+  return {
+    ts,
+    tool,
+    status,
+    rules,
+    durationMs: typeof durationMs === "number" && durationMs >= 0 ? durationMs : undefined,
+    block: status === "blocked" ? await blockOf(record, rules) : undefined,
+  };
+}
+
+/** The `named` file, or this project's own with the generation before it. */
+export async function readTelemetry(cwd: string, named?: string): Promise<Telemetry> {
+  if (named !== undefined && !statOf(named)) throw new InputError(`Cannot read ${named}: it does not exist.`);
+  const file = named ?? telemetryFile(openSoundGate(cwd).context);
+  if (file === undefined)
+    throw new InputError("There is no state folder. Set HOME, or name the telemetry with --file.");
+  const files = named === undefined ? [rotatedFile(file), file] : [file];
+  const entries: Entry[] = [];
+  let skippedLines = 0;
+  for (const each of files) {
+    for await (const line of linesOf(each)) {
+      const entry = await entryOf(parsedLine(line.trim()));
+      if (entry) entries.push(entry);
+      else if (line.trim()) skippedLines++;
+    }
+  }
+  if (entries.length === 0 && skippedLines > 0) {
+    throw new InputError(`Cannot use ${file}: no line of it is a telemetry record, which is UTF-8 JSON on one line.`);
+  }
+  return { files, entries: entries.sort((a, b) => Date.parse(a.ts) - Date.parse(b.ts)), skippedLines };
+}

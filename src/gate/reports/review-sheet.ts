@@ -1,0 +1,65 @@
+// The CSV file in which people review blocks. It goes through their spreadsheet, and comes back as that saved it.
+import { readFileSync } from "node:fs";
+import { parse } from "csv-parse/sync";
+import { causeOf, codeOf, InputError } from "../../../engine/errors.ts";
+import { statOf } from "../../../engine/gate/places.ts";
+import { encodingOf } from "../../../engine/text/decode.ts";
+
+export const COLUMNS = [
+  ...["ts", "tool", "status", "rules", "command_preview", "label", "confidence", "reason"],
+  ...["human_label", "notes"],
+];
+
+/** The columns that a row is known by and those that people fill in. Without one, their work would be lost. */
+const NEEDED = ["ts", "command_preview", "human_label", "notes"];
+
+export type Row = ReadonlyMap<string, string>;
+export type Sheet = { readonly columns: readonly string[]; readonly rows: readonly Row[] };
+
+const FORMULA = /^[\s"]*[=+\-@＝＋－＠]|^[\t\r]/;
+
+/** A leading apostrophe makes a spreadsheet take the cell as text. */
+export function defused(cell: string): string {
+  return FORMULA.test(cell) ? `'${cell}` : cell;
+}
+
+export function formatSheet({ columns, rows }: Sheet): string {
+  const field = (cell: string) => (/[",;\t\r\n]/.test(cell) ? `"${cell.replaceAll('"', '""')}"` : cell);
+  const lines = [columns, ...rows.map((row) => columns.map((column) => row.get(column) ?? ""))];
+  return lines.map((cells) => `${cells.map(defused).map(field).join(",")}\n`).join("");
+}
+
+function readRecords(file: string): string[][] {
+  if (!statOf(file)?.isFile()) throw new Error("it is not a regular file");
+  const bytes = readFileSync(file);
+  const text = new TextDecoder(encodingOf(bytes), { fatal: true }).decode(bytes).replace(/^sep=.\r?\n/, "");
+  const [delimiter = ","] = /[,;\t]/.exec(text) ?? [];
+  const options = { delimiter, relax_column_count: true, skip_records_with_empty_values: true, trim: true };
+  return parse(text, { ...options, record_delimiter: ["\r\n", "\n", "\r"] });
+}
+
+function sheetOf([header, ...records]: string[][]): Sheet {
+  if (!header) return { columns: COLUMNS, rows: [] };
+  const names = header.map((name) => COLUMNS.find((known) => known === name.toLowerCase()) ?? name);
+  const missing = NEEDED.find((name) => !names.includes(name));
+  if (missing) throw new Error(`its first row has no column "${missing}"`);
+  const repeated = names.find((name, index) => name !== "" && names.indexOf(name) !== index);
+  if (repeated) throw new Error(`it has two columns "${repeated}"`);
+  const stray = records.findIndex((cells) => cells.some((cell, index) => cell !== "" && !names[index]));
+  if (stray >= 0) throw new Error(`row ${stray + 2} has a cell under no heading`);
+  return {
+    columns: [...new Set([...COLUMNS, ...names.filter(Boolean)])],
+    rows: records.map((cells) => new Map(names.map((name, index) => [name, cells[index] ?? ""]))),
+  };
+}
+
+/** An empty sheet when there is no file. One that cannot be read in full throws, so that it is not overwritten. */
+export function readSheet(file: string): Sheet {
+  try {
+    return sheetOf(statOf(file) ? readRecords(file) : []);
+  } catch (error) {
+    const isEncoding = codeOf(error) === "ERR_ENCODING_INVALID_ENCODED_DATA";
+    const cause = isEncoding ? 'it is not UTF-8. Save it as "CSV UTF-8"' : causeOf(error);
+    throw new InputError(`Cannot use ${file}: ${cause}. It is left as it was.`);
+  }
+}
