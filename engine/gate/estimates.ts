@@ -1,6 +1,7 @@
-import { appendFileSync, mkdirSync, readFileSync } from "node:fs";
+import { appendFileSync, readFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { causeOf, codeOf, InputError } from "../errors.ts";
+import { makeFolders } from "../make-folder.ts";
 import { isObject, parsedLine } from "../plan/json-value.ts";
 import { decodeText } from "../text/decode.ts";
 
@@ -33,7 +34,7 @@ export function recordTimeEstimate(file: string, estimate: TimeEstimate): void {
   if (typeof taskId !== "string") throw new InputError('Cannot record the estimate: "taskId" must be a string.');
   const row = JSON.stringify({ version: ESTIMATES_VERSION, ts: new Date().toISOString(), taskId, ...minutes });
   const isMidLine = !/^$|\n$/.test(readLog(file).slice(-1));
-  mkdirSync(dirname(file), { recursive: true });
+  makeFolders(dirname(file));
   appendFileSync(file, `${isMidLine ? "\n" : ""}${row}\n`);
 }
 

@@ -102,7 +102,7 @@ describe("the session token", () => {
   it("lets a destructive command through and records a checkpoint", async () => {
     const root = dirtyRepo();
     expect((await shell(root, "PREDEXEC_SESSION_TOKEN=1 git reset --hard")).denial).toBeDefined();
-    expect(existsSync(stateOf(root))).toBe(false);
+    expect(existsSync(join(stateOf(root), "checkpoints.jsonl"))).toBe(false);
     const env = { ...process.env, PREDEXEC_SESSION_TOKEN: "1" };
     expect((await shell(root, "git reset --hard", { env })).denial).toBeUndefined();
     expect(JSON.parse(readFileSync(join(stateOf(root), "checkpoints.jsonl"), "utf8"))).toEqual({

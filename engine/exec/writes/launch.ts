@@ -1,5 +1,6 @@
-import { lstatSync, mkdirSync } from "node:fs";
+import { lstatSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { makeFolders } from "../../make-folder.ts";
 import { hiddenPaths } from "../../policy/hidden-paths.ts";
 import { realPath } from "../../policy/real-path.ts";
 import { requireBash } from "../job.ts";
@@ -24,7 +25,7 @@ async function whyNoSandbox({ project, settings }: WritePolicy, env: NodeJS.Proc
 /** Only a folder that exists can be mounted. Gives whether it does now. */
 function ensureFolder(path: string): boolean {
   try {
-    if (!statOf(path)) mkdirSync(path, { recursive: true });
+    makeFolders(path);
     return true;
   } catch {
     // Then the command cannot make it either.

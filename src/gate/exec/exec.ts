@@ -26,11 +26,12 @@ const NO_WRAPPER: Launch = { wrapper: [], scratch: "", temporary: false, probes:
 /** In predexec's own process group, so that the command has the terminal. */
 async function runInForeground(command: string, cwd: string, launch: Launch): Promise<number> {
   const argv = [requireBash(process.env), "--norc", "-c", "--", command];
-  const child = spawnUnder(launch, argv, { cwd, stdio: ["inherit", "inherit", "inherit", "ignore"] });
+  // Listening starts first, so that no signal can end predexec and leave the command running.
   for (const signal of ["SIGTERM", "SIGHUP", "SIGINT"] as const) {
     // A terminal sends its Ctrl-C to the command itself.
     process.on(signal, () => (signal === "SIGINT" && isatty(0)) || child.kill(signal));
   }
+  const child = spawnUnder(launch, argv, { cwd, stdio: ["inherit", "inherit", "inherit", "ignore"] });
   return exitCodeOf(child);
 }
 

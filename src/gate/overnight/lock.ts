@@ -1,9 +1,10 @@
-import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { stateFolder } from "../../../engine/config/folders.ts";
 import { causeOf, codeOf, InputError } from "../../../engine/errors.ts";
 import { fingerprint } from "../../../engine/gate/state.ts";
+import { makeFolders, PRIVATE_FOLDER } from "../../../engine/make-folder.ts";
 import { realPath } from "../../../engine/policy/real-path.ts";
 
 /** A name for a live process. On Linux it holds the start time, so a later process with the same id has another. */
@@ -27,7 +28,7 @@ export function lockRun(stateFile: string): () => void {
   const own = identityOf(process.pid) ?? String(process.pid);
   const release = () => rmSync(join(folder, own), { force: true });
   try {
-    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    makeFolders(folder, PRIVATE_FOLDER);
     writeFileSync(join(folder, own), "");
   } catch (error) {
     throw new InputError(`Cannot write in ${folder}: ${causeOf(error)}. Set PREDEXEC_STATE_DIR to a writable folder.`);

@@ -1,4 +1,4 @@
-import { closeSync, fstatSync, mkdirSync, openSync, readSync, writeFileSync } from "node:fs";
+import { closeSync, fstatSync, openSync, readSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { isJsonObject, type JsonObject } from "../../../engine/config/settings-file.ts";
 import { codeOf } from "../../../engine/errors.ts";
@@ -7,6 +7,7 @@ import { beforeToolCall } from "../../../engine/gate/host-call.ts";
 import { statOf } from "../../../engine/gate/places.ts";
 import { formatResults, objections } from "../../../engine/gate/report.ts";
 import { fingerprint } from "../../../engine/gate/state.ts";
+import { makeFolders, PRIVATE_FOLDER } from "../../../engine/make-folder.ts";
 import { type HookReply, parseObject, textField } from "../../gate/hook-format.ts";
 
 const TAIL_BYTES = 1024 * 1024;
@@ -37,7 +38,7 @@ function isFirstBlock(reply: string, stateFolder: string | undefined): boolean {
   if (!stateFolder) return true;
   const mark = join(stateFolder, "blocked-replies", fingerprint(reply));
   try {
-    mkdirSync(dirname(mark), { recursive: true, mode: 0o700 });
+    makeFolders(dirname(mark), PRIVATE_FOLDER);
     writeFileSync(mark, "", { flag: "wx" });
     return true;
   } catch (error) {

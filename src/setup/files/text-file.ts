@@ -43,7 +43,7 @@ export function writeText(path: string, text: string, newFileMode = 0o666): void
 export function appendText(path: string, text: string): void {
   const isMidLine = /[^\n]$/.test(readText(path)?.slice(-1) ?? "");
   try {
-    fs.mkdirSync(dirname(path), { recursive: true });
+    makeFolders(dirname(path));
     fs.appendFileSync(path, isMidLine && text ? `\n${text}` : text, { flush: true });
   } catch (error) {
     throw new InputError(`Cannot write ${path}: ${causeOf(error)}.`);
