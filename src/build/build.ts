@@ -4,9 +4,9 @@ import * as esbuild from "esbuild";
 import { z } from "zod";
 import { planSchema } from "../../engine/plan/schema.ts";
 import { ENTRIES } from "./entries.ts";
-import { buildHook } from "./hook.ts";
 import { inkPlugin } from "./ink-plugin.ts";
 import { bundledLicences } from "./licences.ts";
+import { buildQuickBundles } from "./quick-bundles.ts";
 
 const REQUIRE_SHIM =
   'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);';
@@ -42,7 +42,7 @@ export async function build(root: string): Promise<void> {
     external: ["react-devtools-core"],
     banner: { js: REQUIRE_SHIM },
   });
-  await buildHook(root, shared);
+  await buildQuickBundles(root, shared);
   writeFileSync(
     join(dist, "plan.schema.json"),
     `${JSON.stringify(z.toJSONSchema(planSchema, { target: "draft-7" }), null, 2)}\n`,

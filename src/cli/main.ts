@@ -1,57 +1,8 @@
-import { Command, CommanderError } from "commander";
-import { codeOf, InputError, messageOf } from "../../engine/errors.ts";
-import { VERSION } from "../version.ts";
-import { COMMAND_GROUPS } from "./command-list.ts";
-import { printError } from "./output.ts";
+import { type CommandLoader, runCommandLine } from "./program.ts";
 
-type CommandModule = { readonly define: (command: Command) => void };
+export const loadCommand: CommandLoader = (name) => import(`./commands/${name}.ts`);
 
-const EXIT_CODES = `
-With no command, predexec opens the terminal UI.
-Exit codes: 0 all well; 1 a stop other than a leaf, a divergence or a failed test; 2 bad usage or input.`;
-
-/** With `only`, the other commands are not loaded. */
-export async function createProgram(only?: string): Promise<Command> {
-  const program = new Command("predexec")
-    .description("Walk a tree of read-only commands in one model request, and debug it in the terminal.")
-    .version(VERSION, "-V, --version")
-    .enablePositionalOptions()
-    .exitOverride()
-    .showHelpAfterError("Add --help to see the usage.")
-    .configureOutput({ outputError: (text) => printError(text.replace(/^error: /, "").trimEnd()) })
-    .addHelpText("after", EXIT_CODES);
-  for (const [heading, names] of Object.entries(COMMAND_GROUPS)) {
-    for (const name of names.filter((known) => only === undefined || known === only)) {
-      const { define }: CommandModule = await import(`./commands/${name}.ts`);
-      define(program.command(name).helpGroup(heading));
-    }
-  }
-  return program;
-}
-
-export async function main(given: readonly string[]): Promise<void> {
-  for (const stream of [process.stdout, process.stderr]) stream.on("error", exitOnClosedPipe);
-  const opensUi = given.length === 0 || /^--(?:cwd|host|arg)\b/.test(given[0] ?? "");
-  const args = opensUi ? ["tui", ...given] : given;
-  try {
-    const called = Object.values(COMMAND_GROUPS)
-      .flat()
-      .find((name) => name === args[0]);
-    await (await createProgram(called)).parseAsync(args, { from: "user" });
-  } catch (error) {
-    if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
-    else if (error instanceof InputError || codeOf(error)?.match(/^E[A-Z]+$/)) fail(messageOf(error));
-    else throw error;
-  }
-}
-
-function fail(message: string): void {
-  printError(message);
-  process.exitCode = 2;
-}
-
-/** The reader has what it wanted, as with `| head`. */
-function exitOnClosedPipe(error: Error): void {
-  if (codeOf(error) !== "EPIPE") fail(`Cannot write the output: ${messageOf(error)}`);
-  process.exit();
+export function main(args: readonly string[]): Promise<void> {
+  const opensUi = args.length === 0 || /^--(?:cwd|host|arg)\b/.test(args[0] ?? "");
+  return runCommandLine(opensUi ? ["tui", ...args] : args, loadCommand);
 }

@@ -1,4 +1,8 @@
 #!/usr/bin/env node
-import { main } from "./main.ts";
+import { createRequire } from "node:module";
+import { fileURLToPath } from "node:url";
+import { loadBundle } from "../quick/bundle.ts";
 
-await main(["mcp", ...process.argv.slice(2)]);
+const dist = fileURLToPath(new URL(".", import.meta.url));
+
+await loadBundle(dist, "mcp", createRequire(import.meta.url)).exports.main(["mcp", ...process.argv.slice(2)]);

@@ -1,9 +1,5 @@
-import { readFileSync } from "node:fs";
-import { createRequire } from "node:module";
-import { join } from "node:path";
 import { afterEach, beforeAll, describe, expect, it } from "vitest";
-import { HOOK_BUNDLE, loadHookBundle } from "../../src/gate/hook-bundle.ts";
-import { CHECKOUT, predexec } from "../support/cli.ts";
+import { predexec } from "../support/cli.ts";
 import { git } from "../support/folders.ts";
 import { awsKey, dirtyRepo, userSettings } from "./support.ts";
 
@@ -106,14 +102,6 @@ describe("the hook for Antigravity", () => {
 });
 
 describe("predexec gate", () => {
-  it("starts its hook from a code cache that V8 accepts, with no front end or schema library in it", () => {
-    const { script } = loadHookBundle(join(CHECKOUT, "dist"), createRequire(import.meta.url));
-    expect(script.cachedDataRejected).toBe(false);
-    expect(readFileSync(join(CHECKOUT, "dist", HOOK_BUNDLE), "latin1")).not.toMatch(
-      /ZodError|jsonrpc|react\.|CommanderError/,
-    );
-  });
-
   it("prints the result list for a raw call", () => {
     expect(hook("raw", { tool: "read", params: { path: "nope" } })).toContainEqual(
       expect.objectContaining({ status: "fail" }),

@@ -1,7 +1,8 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
-import { createProgram } from "../../../src/cli/main.ts";
+import { loadCommand } from "../../../src/cli/main.ts";
+import { createProgram } from "../../../src/cli/program.ts";
 import { CHECKOUT } from "../../support/cli.ts";
 
 function sections(command, prefix = "") {
@@ -28,7 +29,7 @@ function sections(command, prefix = "") {
 // After a change to a command: npx vitest run docs -u
 test("docs/commands.md holds the reference that the code generates", async () => {
   const groups = new Map();
-  for (const command of (await createProgram()).commands) {
+  for (const command of (await createProgram(loadCommand)).commands) {
     const heading = `## ${command.helpGroup().replace(/:$/, "")}`;
     groups.set(heading, [...(groups.get(heading) ?? [heading]), ...sections(command)]);
   }

@@ -1,0 +1,84 @@
+import { writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { join } from "node:path";
+import { setFlagsFromString } from "node:v8";
+import * as esbuild from "esbuild";
+import { bundleFiles, compileBundle, loadBundle, type QuickName } from "../quick/bundle.ts";
+
+/** V8 caches only the functions that have run, so the build judges some everyday calls first. It runs none. */
+const EVERYDAY_CALLS = [
+  ["Bash", { command: 'cd src && ls -la *.ts | head -20; grep -rn "a b" . 2>/dev/null || echo "$HOME $(pwd)"' }],
+  ["Bash", { command: "git status --short && git log -3 && npm test > /tmp/out 2>&1; sed -n 1,9p README.md" }],
+  ["Bash", { command: "for f in a b; do cat $f; done; find . -name x; rm -rf dist; cat > a <<'END'\ntext\nEND" }],
+  ["Read", { file_path: "README.md" }],
+  ["Write", { file_path: "src/new-file.ts", content: "export {};" }],
+  ["Edit", { file_path: "README.md", old_string: "a", new_string: "b" }],
+] as const;
+
+/** jsonc-parser's formatter fills large tables as it loads, and these bundles only parse. */
+const WITHOUT_JSON_FORMATTER: esbuild.Plugin = {
+  name: "without-json-formatter",
+  setup(build) {
+    build.onResolve({ filter: /^\.\/string-intern(\.js)?$/ }, ({ resolveDir }) => ({
+      path: join(resolveDir, "string-intern.js"),
+      sideEffects: false,
+    }));
+  },
+};
+
+/** esbuild leaves other characters in regexes as they are, and a single one doubles the size of the text in memory. */
+function asAscii(source: string): string {
+  return source.replace(/[^\0-\x7f]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
+}
+
+async function writeBundle(dist: string, name: QuickName, options: esbuild.BuildOptions): Promise<void> {
+  const { outputFiles } = await esbuild.build({
+    ...options,
+    write: false,
+    plugins: [WITHOUT_JSON_FORMATTER],
+    format: "cjs",
+    minify: true,
+    // A script that `node:vm` runs has no module loader.
+    supported: { "dynamic-import": false },
+    define: { ...options.define, "import.meta.url": "bundleUrl" },
+    banner: { js: '(function (require, bundleUrl) { "use strict"; const module = {};' },
+    footer: { js: "return module.exports; })" },
+  });
+  writeFileSync(bundleFiles(dist, name).source, asAscii(outputFiles[0]?.text ?? ""));
+}
+
+async function cacheHook(root: string, dist: string): Promise<void> {
+  const { exports: hook, script } = loadBundle(dist, "hook", createRequire(import.meta.url));
+  for (const [tool_name, tool_input] of EVERYDAY_CALLS) {
+    const input = JSON.stringify({ tool_name, tool_input, session_id: "build" });
+    await hook.answerHook("claude-code", input, { cwd: root, env: { HOME: dist }, dryRun: true });
+  }
+  writeFileSync(bundleFiles(dist, "hook").cache, script.createCachedData());
+}
+
+/** A build walks no plan, so here every function is compiled. The flag is restored first: a cache records the flags. */
+function cacheWhole(dist: string, name: QuickName): void {
+  setFlagsFromString("--no-lazy");
+  const script = compileBundle(dist, name);
+  setFlagsFromString("--lazy");
+  writeFileSync(bundleFiles(dist, name).cache, script.createCachedData());
+}
+
+/** Builds the executable, and the bundles that it starts without loading anything else. */
+export async function buildQuickBundles(root: string, shared: esbuild.BuildOptions): Promise<void> {
+  const dist = join(root, "dist");
+  await Promise.all([
+    esbuild.build({
+      ...shared,
+      entryPoints: ["src/cli/predexec.ts"],
+      outfile: join(dist, "predexec.cjs"),
+      format: "cjs",
+    }),
+    writeBundle(dist, "hook", { ...shared, entryPoints: ["src/gate/hook.ts"] }),
+    writeBundle(dist, "run", { ...shared, entryPoints: ["src/quick/run.ts"] }),
+    writeBundle(dist, "mcp", { ...shared, entryPoints: ["src/quick/mcp.ts"] }),
+  ]);
+  await cacheHook(root, dist);
+  cacheWhole(dist, "run");
+  cacheWhole(dist, "mcp");
+}
