@@ -5,6 +5,9 @@ process.stdout.write = (chunk, ...rest) => {
   return write(chunk, ...rest);
 };
 
+// Ink listens for keys once it has drawn.
+process.stdin.on("newListener", (event) => event === "readable" && process.send({ type: "ready" }));
+
 process.on("message", (request) => {
   if (request === "memory") globalThis.gc();
   const { user, system } = process.cpuUsage();

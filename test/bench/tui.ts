@@ -1,17 +1,15 @@
-import { spawn, spawnSync } from "node:child_process";
+import { spawn } from "node:child_process";
 import { on, once } from "node:events";
-import { closeSync, constants, mkdtempSync, openSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { closeSync, constants, openSync } from "node:fs";
 import { setTimeout as pause } from "node:timers/promises";
+import { packagePath } from "../../engine/package-root.ts";
 import { openTerminal } from "../ui/support/terminal.ts";
+import { emptyNode, freshEnv, medians, PREDEXEC, printRatios, printTable, scratchFolder } from "./measure.ts";
 
 const STARTS = 9;
 const ROUNDS = 5;
 const KEYS_PER_ROUND = 20;
 const MEMORY_KEYS = 5000;
-
-const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
 /** Every node has two children, as far as the nodes go. The root prints a file. */
 function planOf(size, file) {
@@ -24,19 +22,21 @@ function planOf(size, file) {
   return JSON.stringify({ nodes }, null, 2);
 }
 
-function prepare(cwd) {
+function sampleFolder() {
   const line = "a line of output, of the kind that a build might print, 0123456\n";
-  writeFileSync(join(cwd, "small.txt"), `${line.repeat(100)}needle 1\n`);
-  writeFileSync(join(cwd, "large.txt"), `${line.repeat(2 ** 17 - 1)}needle 1\n`);
-  writeFileSync(join(cwd, "small.json"), planOf(3, "small.txt"));
-  writeFileSync(join(cwd, "large.json"), planOf(256, "large.txt"));
+  return scratchFolder({
+    "small.txt": `${line.repeat(100)}needle 1\n`,
+    "large.txt": `${line.repeat(2 ** 17 - 1)}needle 1\n`,
+    "small.json": planOf(3, "small.txt"),
+    "large.json": planOf(256, "large.txt"),
+  });
 }
 
 /** The program is this process's child, on the terminal of a tmux pane that does not read it. */
 async function start(args, { cwd, env }) {
   const terminal = openTerminal(["sleep", "3600"], { cwd, columns: 120, rows: 40 });
   const tty = openSync(terminal.ask("#{pane_tty}"), constants.O_RDWR | constants.O_NOCTTY);
-  const node = ["--expose-gc", "--import", resolve("test/bench/tui-probe.mjs"), resolve("dist/predexec.cjs")];
+  const node = ["--expose-gc", "--import", packagePath("test/bench/tui-probe.mjs"), PREDEXEC];
   const began = performance.now();
   const child = spawn(process.execPath, [...node, ...args], { cwd, env, stdio: [tty, tty, tty, "ipc"] });
   async function next(type) {
@@ -46,6 +46,8 @@ async function start(args, { cwd, env }) {
   }
   await next("frame");
   const firstFrameMs = performance.now() - began;
+  await next("ready");
+  const readyMs = performance.now() - began;
   const measure = (type) => child.send(type) && next(type);
   async function cpuPerKey(keys) {
     const before = await measure("cpu");
@@ -63,50 +65,41 @@ async function start(args, { cwd, env }) {
     closeSync(tty);
     await terminal.close();
   }
-  return { terminal, firstFrameMs, measure, cpuPerKey, close };
+  return { terminal, firstFrameMs, readyMs, measure, cpuPerKey, close };
 }
 
-async function firstFrames(place) {
-  const times = { bare: [], home: [], plan: [] };
-  for (let round = 0; round < STARTS; round++) {
-    const began = performance.now();
-    spawnSync(process.execPath, ["-e", "0"], place);
-    times.bare.push(performance.now() - began);
-    for (const [name, args] of Object.entries({ home: [], plan: ["tui", "find-tests"] })) {
-      const ui = await start(args, place);
-      times[name].push(ui.firstFrameMs);
-      await ui.close();
-    }
-  }
-  const bare = median(times.bare);
-  console.log("| First frame | ms | Times `node -e 0` (target 10) |\n|---|---|---|");
-  for (const [label, name] of Object.entries({ "`node -e 0`": "bare", Home: "home", "A plan": "plan" })) {
-    console.log(`| ${label} | ${median(times[name]).toFixed(0)} | ${(median(times[name]) / bare).toFixed(1)} |`);
-  }
+async function startUp(place) {
+  const timed = (args, figure) => async () => {
+    const ui = await start(args, place);
+    await ui.close();
+    return ui[figure];
+  };
+  const cases = [
+    { work: "First frame of Home", run: timed([], "firstFrameMs"), target: 10 },
+    { work: "First frame of a plan", run: timed(["tui", "find-tests"], "firstFrameMs"), target: 10 },
+    { work: "Home, until it acts on keys", run: timed([], "readyMs") },
+  ];
+  const [theirs, ...times] = await medians([emptyNode(place.env), ...cases.map(({ run }) => run)], { rounds: STARTS });
+  return cases.map((row, index) => ({ ...row, ours: times[index], baseline: "`node -e 0`", theirs }));
 }
 
 /** The keys that lead to each activity from the one before, and the keys that it repeats. */
 const ACTIVITIES = [
-  { label: "Moving in the tree", enter: "", keys: "jjkk" },
-  { label: "Stepping back and forth", enter: "", keys: "pn" },
-  { label: "Scrolling the output", enter: "\t\t", keys: "\x15\x04" },
-  { label: "Typing a condition", enter: "\tje\x02", keys: "x\x7f" },
+  { label: "moving in the tree", enter: "", keys: "jjkk" },
+  { label: "stepping back and forth", enter: "", keys: "pn" },
+  { label: "scrolling the output", enter: "\t\t", keys: "\x15\x04" },
+  { label: "typing a condition", enter: "\tje\x02", keys: "x\x7f" },
 ];
 
 async function keyCosts(small, large) {
-  console.log("\n| CPU per key, ms | 3 nodes | 256 nodes, 8 MiB | Ratio (target 1.3) |\n|---|---|---|---|");
+  const rows = [];
   for (const { label, enter, keys } of ACTIVITIES) {
-    const costs = [[], []];
     for (const ui of enter ? [small, large] : []) ui.terminal.type(enter);
-    // The first round only warms up.
-    for (let round = 0; round <= ROUNDS; round++) {
-      for (const [index, ui] of [small, large].entries()) {
-        costs[index].push(await ui.cpuPerKey(keys.repeat(KEYS_PER_ROUND / keys.length)));
-      }
-    }
-    const [base, own] = costs.map((each) => median(each.slice(1)));
-    console.log(`| ${label} | ${base.toFixed(1)} | ${own.toFixed(1)} | ${(own / base).toFixed(2)} |`);
+    const works = [small, large].map((ui) => () => ui.cpuPerKey(keys.repeat(KEYS_PER_ROUND / keys.length)));
+    const [theirs, ours] = await medians(works, { rounds: ROUNDS });
+    rows.push({ work: `CPU per key, 256 nodes and 8 MiB: ${label}`, ours, baseline: "3 nodes", theirs, target: 1.3 });
   }
+  return rows;
 }
 
 async function memory({ terminal, measure }) {
@@ -120,39 +113,32 @@ async function memory({ terminal, measure }) {
     terminal.type("?");
     await terminal.sees("q quit");
   }
-  console.log(
-    `\nMemory in use, MiB, at each 1,000 of ${MEMORY_KEYS} keys: ${readings.map((mib) => mib.toFixed(1)).join(", ")}.`,
-  );
+  const keyCounts = readings.map((_, thousands) => `${thousands * 1000}`);
+  printTable(["Keys", ...keyCounts], [["MiB in use", ...readings.map((mib) => mib.toFixed(1))]]);
+}
+
+async function idle({ measure }) {
+  await pause(1000);
+  const before = await measure("cpu");
+  await pause(5000);
+  console.log(`CPU in 5 s of idling: ${((await measure("cpu")) - before).toFixed(1)} ms.\n`);
 }
 
 export async function benchTui() {
-  const cwd = mkdtempSync(join(tmpdir(), "predexec-bench-"));
-  // A certificate bundle would add its loading time to both sides, and flatter the ratio.
-  const env = {
-    ...process.env,
-    LC_ALL: "C.UTF-8",
-    TERM: "tmux-256color",
-    PREDEXEC_STATE_DIR: join(cwd, "state"),
-    NODE_EXTRA_CA_CERTS: undefined,
-  };
+  const place = { cwd: sampleFolder(), env: { ...freshEnv(), TERM: "tmux-256color" } };
+  const starts = await startUp(place);
   const open = [];
   try {
-    prepare(cwd);
-    await firstFrames({ cwd, env });
     for (const plan of ["small.json", "large.json"]) {
-      const ui = await start(["tui", plan], { cwd, env });
+      const ui = await start(["tui", plan], place);
       open.push(ui);
       ui.terminal.type("n");
       await ui.terminal.sees("step 1");
     }
-    await keyCosts(...open);
+    printRatios([...starts, ...(await keyCosts(...open))]);
     await memory(open[1]);
-    await pause(1000);
-    const before = await open[1].measure("cpu");
-    await pause(5000);
-    console.log(`CPU in 5 s idle: ${((await open[1].measure("cpu")) - before).toFixed(1)} ms.`);
+    await idle(open[1]);
   } finally {
     for (const ui of open) await ui.close();
-    rmSync(cwd, { recursive: true, force: true });
   }
 }

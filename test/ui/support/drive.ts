@@ -6,7 +6,12 @@ import { openArgument } from "../../../ui/open-argument.ts";
 import { createUi, endAllWork } from "../../../ui/store/store.ts";
 import { makeFolder } from "../../support/folders.ts";
 
-const NO_HOSTS = { rulesFor: () => undefined, loadRules: async () => undefined };
+const NO_HOSTS = {
+  rulesFor: () => undefined,
+  loadRules: async () => undefined,
+  findTranscripts: async () => [],
+  detectTranscript: async () => undefined,
+};
 
 export const eventually = (check) => vi.waitFor(check, { timeout: 20_000, interval: 10 });
 
