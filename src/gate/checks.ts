@@ -58,7 +58,21 @@ function checkEditorialState({ context }: OpenGate): Check[] {
   return [broken(`${path}: ${state.problem}`, "predexec gate state init --repair")];
 }
 
-const FILE_CHECKS = [checkSettings, checkPack, checkStateFolder, checkManifest, checkProjectState, checkEditorialState];
+async function checkOvernightState({ context: { project } }: OpenGate): Promise<Check[]> {
+  const { readProgress, usualStateFile } = await import("./overnight/progress.ts");
+  const progress = readProgress(usualStateFile(project));
+  return progress ? [ok(`the overnight plan "${progress.planName}" was last saved as ${progress.status}`)] : [];
+}
+
+const FILE_CHECKS = [
+  checkSettings,
+  checkPack,
+  checkStateFolder,
+  checkManifest,
+  checkProjectState,
+  checkEditorialState,
+  checkOvernightState,
+];
 
 /** The gate's settings and state files for a project. */
 export async function checkGateFiles(cwd: string): Promise<Check[]> {

@@ -3,7 +3,7 @@ import { cwdOption, rootFolder } from "../../cli/options.ts";
 
 export function defineCi(command: Command): void {
   command
-    .description("Judge a file of tool calls, running none")
+    .description("judge a file of tool calls, running none")
     .argument("<file>", 'a JSON array of {"tool": …, "params": {…}}')
     .addOption(cwdOption())
     .action(async (file: string, flags: { cwd?: string }) => {

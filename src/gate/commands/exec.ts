@@ -14,7 +14,7 @@ type ExecFlags = {
 
 export function defineExec(exec: Command): void {
   exec
-    .description("Judge a command, then run it unless it is blocked")
+    .description("judge a command, then run it unless it is blocked")
     .addOption(new Option("--command <text>", "the command line, for bash").conflicts("arg"))
     .option("--arg <word>", "one word of the command, taken literally; repeatable", (word, words: string[] = []) => [
       ...words,
@@ -34,7 +34,7 @@ export function defineExec(exec: Command): void {
 
 export function defineAllowWrites(command: Command): void {
   command
-    .description("Show where exec --sandbox may write, or add a path")
+    .description("show where exec --sandbox may write, or add a path")
     .argument("[path]", "a folder or file to grant, in your sandbox.json")
     .addOption(cwdOption())
     .addOption(jsonOption())

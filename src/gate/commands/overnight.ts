@@ -4,7 +4,7 @@ import type { OvernightRequest } from "../overnight/run.ts";
 
 export function defineOvernight(command: Command): void {
   command
-    .description("Run chunks of commands unattended, and resume after a crash")
+    .description("run chunks of commands unattended, and resume after a crash")
     .requiredOption("--plan <file>", "the chunks, as JSON")
     .option("--state <file>", "where progress is kept (default: .predexec/overnight.state.json)")
     .option("--handoff <file>", "where each finished chunk is noted (default: .predexec/agent-log.md)")

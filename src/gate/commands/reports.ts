@@ -19,7 +19,7 @@ async function telemetryOf({ cwd, file }: Source) {
 }
 
 export function defineReport(command: Command): void {
-  readingTelemetry(command, "Print totals, overhead and the most frequent rules")
+  readingTelemetry(command, "print totals, overhead and the most frequent rules")
     .option("--output [path]", `write to a file instead (default name: ${METRICS})`)
     .action(async (flags: PageFlags) => {
       const { metricsPage } = await import("../reports/pages.ts");
@@ -30,7 +30,7 @@ export function defineReport(command: Command): void {
 }
 
 export function defineIncidents(command: Command): void {
-  readingTelemetry(command, "Print the latest blocked calls")
+  readingTelemetry(command, "print the latest blocked calls")
     .option("--limit <n>", "how many", positiveInteger, 20)
     .option("--output [path]", `write to a file instead (default name: ${INCIDENTS})`)
     .action(async (flags: PageFlags & { limit: number }) => {
@@ -42,7 +42,7 @@ export function defineIncidents(command: Command): void {
 }
 
 export function defineFpLabel(command: Command): void {
-  readingTelemetry(command, "Write a sheet for reviewing blocks, with a guess at each")
+  readingTelemetry(command, "write a sheet for reviewing blocks, with a guess at each")
     .option("--output <path>", "the CSV file or its folder; fp-summary.json goes beside it", "fp-review.csv")
     .action(async (flags: Source & { output: string }) => {
       const { labelBlocks } = await import("../reports/fp-label.ts");

@@ -5,20 +5,20 @@ import { print, printJson } from "../../cli/output.ts";
 type Flags<Own = unknown> = Own & { readonly cwd?: string };
 
 const ADDERS = [
-  ["lock", "locked", 'Add decisions that the text must keep, or with "no …" must not go against'],
-  ["ban", "banned", "Add phrases that the text must not use"],
-  ["require", "requiredConcepts", "Add concepts that the text must cover"],
-  ["open", "open", "Add notes that no rule enforces"],
+  ["lock", "locked", 'add decisions that the text must keep, or with "no …" must not go against'],
+  ["ban", "banned", "add phrases that the text must not use"],
+  ["require", "requiredConcepts", "add concepts that the text must cover"],
+  ["open", "open", "add notes that no rule enforces"],
 ] as const;
 
 const actions = () => import("../editorial/actions.ts");
 
 export function defineState(state: Command): void {
-  state.description("Keep the decisions that the editorial rules enforce").helpCommand(false);
+  state.description("keep the decisions that the editorial rules enforce").helpCommand(false);
   const define = (name: string, description: string) =>
     state.command(name).description(description).addOption(cwdOption());
 
-  define("init", "Create the state file, keeping what it holds")
+  define("init", "create the state file, keeping what it holds")
     .option("--edit", "then open it in your editor")
     .option("--repair", "back up a malformed file, and keep what can be read of it")
     .action(async (flags: Flags<{ edit?: boolean; repair?: boolean }>) => {
@@ -34,27 +34,27 @@ export function defineState(state: Command): void {
         print((await actions()).add(rootFolder(cwd), { action, list, phrases, any })),
       );
   }
-  define("artifact", "Say what is being written")
+  define("artifact", "say what is being written")
     .argument("<name...>", 'such as "landing page"')
     .action(async (words: string[], { cwd }: Flags) =>
       print((await actions()).setArtifact(rootFolder(cwd), words.join(" "))),
     );
-  define("show", "Print the state")
+  define("show", "print the state")
     .addOption(jsonOption())
     .action(async ({ cwd, json }: Flags<{ json?: boolean }>) => {
       const { currentState, show } = await actions();
       if (json) printJson(currentState(rootFolder(cwd)));
       else print(show(rootFolder(cwd)));
     });
-  define("history", "Print the latest changes, oldest first")
+  define("history", "print the latest changes, oldest first")
     .option("--limit <n>", "how many", positiveInteger, 20)
     .action(async ({ cwd, limit }: Flags<{ limit: number }>) =>
       print((await actions()).history(rootFolder(cwd), limit)),
     );
-  define("edit", "Open the state file in your editor").action(async ({ cwd }: Flags) =>
+  define("edit", "open the state file in your editor").action(async ({ cwd }: Flags) =>
     print(await (await actions()).edit(rootFolder(cwd))),
   );
-  define("import", "Add what CLAUDE.md, AGENTS.md and Copilot's instructions say")
+  define("import", "add what CLAUDE.md, AGENTS.md and Copilot's instructions say")
     .option("--path <file>", "read this file instead")
     .option("--dry-run", "only print what would be added")
     .action(async (flags: Flags<{ path?: string; dryRun?: boolean }>) =>

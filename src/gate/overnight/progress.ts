@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { z } from "zod";
 import { InputError, messageOf } from "../../../engine/errors.ts";
 import { readJsonObject } from "../../../engine/gate/manifest.ts";
@@ -32,6 +33,10 @@ const progressSchema = z.object({
 
 export type ChunkProgress = Readonly<z.output<typeof chunkSchema>>;
 export type Progress = Readonly<z.output<typeof progressSchema>>;
+
+export function usualStateFile(project: string): string {
+  return join(project, ".predexec", "overnight.state.json");
+}
 
 export const now = () => new Date().toISOString();
 

@@ -17,6 +17,7 @@ import {
   readProgress,
   saveProgress,
   startingPoint,
+  usualStateFile,
   withChunk,
 } from "./progress.ts";
 
@@ -86,9 +87,9 @@ function progressToResume({ plan, state, handoff }: Run): Progress | undefined {
 export async function runOvernight(request: OvernightRequest): Promise<boolean> {
   const { cwd } = request;
   const plan = readOvernightPlan(request.plan);
-  const folder = join(openSoundGate(cwd).context.project, ".predexec");
-  const state = resolve(request.state ?? join(folder, "overnight.state.json"));
-  const handoff = resolve(request.handoff ?? join(folder, "agent-log.md"));
+  const { project } = openSoundGate(cwd).context;
+  const state = resolve(request.state ?? usualStateFile(project));
+  const handoff = resolve(request.handoff ?? join(project, ".predexec", "agent-log.md"));
   if (new Set([resolve(request.plan), state, handoff].map(realPath)).size < 3) {
     throw new InputError("The plan, the state and the hand-off note must be three different files.");
   }

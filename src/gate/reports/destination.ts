@@ -13,6 +13,10 @@ export function destination(output: string, name: string, { files }: Telemetry):
   if (files.some((file) => realPath(resolve(file)) === realPath(resolve(path)))) {
     throw new InputError(`Cannot write ${path}: it is the telemetry itself.`);
   }
+  // A file is written by replacing it, which must not happen to a device or to what a descriptor leads to.
+  if (statOf(path)?.isFile() === false || /^\/dev\/(std|fd\/)/.test(path)) {
+    throw new InputError(`Cannot write ${path}: it is not a regular file.`);
+  }
   return path;
 }
 
@@ -27,9 +31,11 @@ export function deliver(
   from: Telemetry,
 ): void {
   noteSkippedLines(from);
-  const path = output === undefined ? undefined : destination(output === true ? "." : output, page.name, from);
-  // A device such as /dev/stdout must not be replaced by a file.
-  if (path && statOf(path)?.isFile() === false) throw new InputError(`Cannot write ${path}: it is not a regular file.`);
-  if (path) writeText(path, `${page.text}\n`);
-  print(path ? `Wrote ${path}` : page.text);
+  if (output === undefined || output === "-" || output === "/dev/stdout") {
+    print(page.text);
+    return;
+  }
+  const path = destination(output === true ? "." : output, page.name, from);
+  writeText(path, `${page.text}\n`);
+  print(`Wrote ${path}`);
 }

@@ -75,6 +75,7 @@ describe("the reports", () => {
     expect(team.gate("report", "--file", "other").status).toBe(2);
     expect(team.gate("incidents", "--file", "log", "--output", "log").status).toBe(2);
     expect(team.read("log")).toContain(STORED);
+    expect(team.gate("report", "--output", "/dev/stdout").stdout).toContain("# Gate metrics");
   });
 
   it("label each block, with no cell that is a formula", () => {

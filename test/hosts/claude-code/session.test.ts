@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { freshClone } from "../../setup/fresh-clone.ts";
+import { writeFiles } from "../../support/folders.ts";
 import { ANSWER, PROJECT, proveGate, provePlans, proveSizeLimit, THREE_LEVELS } from "../harness/proofs.ts";
 import { converse, install, stationFor, succeed } from "../harness/session.ts";
 import { claudeCode } from "./driver.ts";
@@ -54,4 +55,14 @@ describe("the plugin, from a fresh clone", () => {
     expect(code).toBe(1);
     expect(stdout).toContain("fix: claude plugin uninstall predexec@predexec");
   });
+});
+
+it("sends a reply that claims too much back once, when a pack asks for that", async () => {
+  const station = await stationFor(claudeCode);
+  writeFiles(station.home, { ".config/predexec/gate.json": { pack: "startup-safe" } });
+  await install(claudeCode, station, "--gate");
+  // The scripted model answers "Done." both times.
+  const { requests } = await converse(claudeCode, station, []);
+  expect(requests).toHaveLength(2);
+  expect(JSON.stringify(requests[1].body)).toContain("release-claim-requires-evidence");
 });
