@@ -83,6 +83,7 @@ export const CASES = {
     rust: { files: SOURCES, args: { name: "checksum" }, answer: "    7" },
     go: { files: SOURCES, args: { name: "Listen" }, answer: "return nil" },
     c: { files: SOURCES, args: { name: "clamp" }, answer: "return x" },
+    assigned: { files: { "a.py": "RETRIES = 3\n" }, args: { name: "RETRIES" }, answer: "run 1 of 1: file=a.py" },
     qualified: { files: SOURCES, args: { name: "Order.total" }, answer: "return 42" },
     "among-uses": {
       files: {
