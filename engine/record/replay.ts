@@ -1,7 +1,8 @@
 import { InputError } from "../errors.ts";
 import { bindArguments } from "../plan/arguments.ts";
+import { jsonEquals } from "../plan/json-value.ts";
 import { lintSlips } from "../plan/lint-slips.ts";
-import type { Plan, Values } from "../plan/plan.ts";
+import type { Operation, Plan, Values } from "../plan/plan.ts";
 import { renderTranscript } from "../transcript/render.ts";
 import type { WalkEvent } from "../walk/events.ts";
 import { type Outcome, outcomeOf } from "../walk/outcome.ts";
@@ -45,8 +46,11 @@ export async function replay(recording: Recording, edited?: Plan): Promise<Repla
   const values = edited ? argumentsFor(edited, recording) : recording.args;
   const walked = traceOf(await collectEvents(walk(plan, world, { values, force })));
 
+  const lastNode = recorded.visits.at(-1)?.node;
   const reachesCutOff =
-    wasCutShort(recorded) && recorded.visits.every(({ node }, at) => node === walked.visits[at]?.node);
+    wasCutShort(recorded) &&
+    recorded.visits.every(({ node }, at) => node === walked.visits[at]?.node) &&
+    jsonEquals(commandsOf(plan, lastNode), commandsOf(recording.plan, lastNode));
   const trace = reachesCutOff ? endingAsRecorded(walked, recorded) : walked;
   const comparison = compareWalks({ plan: recording.plan, trace: recorded }, { plan, trace });
   const lacksInput = !reachesCutOff && (world.missed() || Boolean(trace.stop?.why?.endsWith(NOT_RECORDED)));
@@ -60,6 +64,10 @@ export async function replay(recording: Recording, edited?: Plan): Promise<Repla
 /** A cancel or a kill comes from outside the walk, so no replay can arrive at it. */
 function wasCutShort({ stop }: Trace): boolean {
   return stop === undefined || stop.reason === "aborted";
+}
+
+function commandsOf({ nodes }: Plan, node: string | undefined): readonly Operation[] {
+  return nodes.find(({ id }) => id === node)?.commands ?? [];
 }
 
 function endingAsRecorded(walked: Trace, recorded: Trace): Trace {

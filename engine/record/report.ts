@@ -26,7 +26,7 @@ export function markdownReport(recording: Recording): string {
     `# predexec run ${inline(id)}`,
     facts.flatMap(([label, value]) => (value ? [`- **${label}:** ${inline(value)}`] : [])).join("\n"),
     fenced(diagram(plan, trace), "mermaid"),
-    ...trace.visits.flatMap((visit) => visitSection(plan, visit)),
+    ...trace.visits.flatMap((visit) => visitSection(plan, visit, reason === "aborted")),
     "## What the model read",
     fenced(recording.transcript ?? renderTranscript(plan, trace, { runId: id }), "text"),
     "## The plan",
@@ -34,18 +34,20 @@ export function markdownReport(recording: Recording): string {
   ].join("\n\n");
 }
 
-function visitSection(plan: Plan, { node, depth, exit, tasks, results, verdicts, taken }: Visit): string[] {
+function visitSection(plan: Plan, visit: Visit, wasCutShort: boolean): string[] {
+  const { node, depth, exit, tasks, results, verdicts, taken } = visit;
+  const lacking = wasCutShort && exit === undefined ? "not finished" : "not run";
   const edges = plan.nodes.find(({ id }) => id === node)?.edges ?? [];
   const operations = tasks.map(({ op }, task) => {
     const result = results[task];
-    return [operationText(op), result ? `exit ${result.exit}, ${Math.round(result.ms)} ms` : "not run"];
+    return [operationText(op), result ? `exit ${result.exit}, ${Math.round(result.ms)} ms` : lacking];
   });
   const tried = verdicts.map(({ value, saw }, index) => {
     const edge = edges[index];
     return [edge ? printCondition(edge.when) : "", edge?.to ?? "", index === taken ? `${value}, taken` : value, saw];
   });
   return [
-    `## ${depth + 1}. ${inline(node)} (${exit === undefined ? "not run" : `exit ${exit}`})`,
+    `## ${depth + 1}. ${inline(node)} (${exit === undefined ? lacking : `exit ${exit}`})`,
     ...table(["Operation", "Result"], operations),
     ...table(["Condition", "To", "Verdict", "Seen"], tried),
   ];

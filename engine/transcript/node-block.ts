@@ -11,7 +11,7 @@ export type Part = string | Body;
 
 /** The starts of our own lines. Output that begins a line with one gets a backslash before it. */
 const OUR_LINE =
-  /^(?=[\p{Cf}]*(?:[ \t]*(?:#+\s*(?:stop|why|cwd|warning):|##\s*node\s|No edge matched from|…\[truncated)|std(?:out|err):\s*$|\[\d+\](?: \[.*\].*)? \((?:exit |skipped)|(?:values:|run \d+ of \d+:) \w+=|- → |⚠ predexec))/gmu;
+  /^(?=[\p{Cf}]*(?:[ \t]*(?:#+\s*(?:stop|why|cwd|warning):|##\s*node\s|No edge matched from|…\[truncated)|std(?:out|err):\s*$|\[\d+\](?: \[.*\].*)? \((?:exit |skipped|not finished)|(?:values:|run \d+ of \d+:) \w+=|- → |⚠ predexec))/gmu;
 
 /** A row of a search, such as a minified file's one line, is shortened to this when the rows cannot all be shown. */
 const LONGEST_ROW = 500;
@@ -77,12 +77,20 @@ function eachNotes(each: Each | undefined): string[] {
   return each.maybeMore ? [note("the searched output was cut, so there may be more matches.")] : [];
 }
 
-function taskParts({ tasks, results, depth }: Visit, index: number): Part[] {
+function statusOf({ tasks, results, exit }: Visit, index: number): string {
+  const result = results[index];
+  if (result) return `(exit ${result.exit})`;
+  const failed = tasks.find(({ run }, other) => run === tasks[index]?.run && other < index && results[other]?.exit);
+  if (failed) return `(skipped: [${failed.declared + 1}] failed)`;
+  return exit === undefined ? "(not finished)" : "(skipped)";
+}
+
+function taskParts(visit: Visit, index: number): Part[] {
+  const { tasks, results, depth } = visit;
   const [task, result] = [tasks[index], results[index]];
   if (!task) return [];
   const label = opLabel(task.op);
-  const failed = tasks.find(({ run }, other) => run === task.run && other < index && results[other]?.exit);
-  const status = result ? `(exit ${result.exit})` : failed ? `(skipped: [${failed.declared + 1}] failed)` : "(skipped)";
+  const status = statusOf(visit, index);
   const heading =
     tasks.length > 1 || !result ? [`[${task.declared + 1}]`, label, status].filter(Boolean).join(" ") : label;
   if (!result) return heading ? [heading] : [];
