@@ -23,3 +23,8 @@ export function readPlanFile(file: string): Uint8Array {
     if (descriptor !== undefined) closeSync(descriptor);
   }
 }
+
+/** Where the recordings that test a plan are kept. */
+export function testFolderOf(planFile: string): string {
+  return `${planFile.replace(/\.jsonc?$/, "")}.runs`;
+}

@@ -1,5 +1,5 @@
 // A recording may come from anyone, so each line is held to the types that the walk gives it.
-import { z } from "zod";
+import * as z from "zod";
 import { STOP_REASONS, type WalkEvent } from "../walk/events.ts";
 
 const index = z.int().min(0);

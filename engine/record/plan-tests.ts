@@ -4,7 +4,7 @@ import { causeOf, InputError } from "../errors.ts";
 import { printCondition } from "../plan/condition-syntax.ts";
 import { validPlan } from "../plan/load-plan.ts";
 import type { Plan } from "../plan/plan.ts";
-import { readPlanFile } from "../plan/plan-file.ts";
+import { readPlanFile, testFolderOf } from "../plan/plan-file.ts";
 import type { Trace } from "../walk/trace.ts";
 import { divergenceText } from "./differences.ts";
 import { readRecording } from "./read-recording.ts";
@@ -20,10 +20,6 @@ export type PlanTests = {
   /** An edge is covered when a passing test takes it. */
   readonly edges: { readonly total: number; readonly covered: number; readonly uncovered: readonly string[] };
 };
-
-export function testFolderOf(planFile: string): string {
-  return `${planFile.replace(/\.jsonc?$/, "")}.runs`;
-}
 
 /** The plans at `path`: a plan's file, its test folder, or a folder that is searched for test folders. */
 export function testedPlans(path: string): string[] {

@@ -1,4 +1,3 @@
-import { randomInt } from "node:crypto";
 import { compact } from "../plan/json-value.ts";
 import type { Plan, Values } from "../plan/plan.ts";
 import { writtenPlan } from "../plan/write-plan.ts";
@@ -39,8 +38,9 @@ export type RunEnd = {
 /** Crockford's base 32, which has no letters that look alike. */
 const ID_LETTERS = "0123456789abcdefghjkmnpqrstvwxyz";
 
+/** An id is no secret, and loading `node:crypto` would cost every run several milliseconds. */
 export function newRunId(): string {
-  return Array.from({ length: 8 }, () => ID_LETTERS[randomInt(ID_LETTERS.length)]).join("");
+  return Array.from({ length: 8 }, () => ID_LETTERS[Math.floor(Math.random() * ID_LETTERS.length)]).join("");
 }
 
 export function newRunHeader(run: Omit<RunHeader, "id" | "startedAt" | "pid">): RunHeader {

@@ -2,8 +2,7 @@ import { writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { causeOf, InputError } from "../../engine/errors.ts";
 import { makeFolders } from "../../engine/make-folder.ts";
-import { divergenceText } from "../../engine/record/differences.ts";
-import { testFolderOf } from "../../engine/record/plan-tests.ts";
+import { testFolderOf } from "../../engine/plan/plan-file.ts";
 import { type Recording, recordingText } from "../../engine/record/recording.ts";
 import { replay } from "../../engine/record/replay.ts";
 import { shareable } from "../../engine/record/shareable.ts";
@@ -19,8 +18,8 @@ export function testSaver(planFile: string | undefined, label: string): (recordi
   return async (recording) => {
     const shared = await shareable(recording);
     for (const warning of shared.warnings) printError(`warning: ${warning}`);
-    const replayed = await replay(shared.recording, recording.plan);
-    if (replayed.diverged) printError(`warning: Once masked, this test fails. ${divergenceText(replayed)}`);
+    const { diverged } = await replay(shared.recording, recording.plan);
+    if (diverged) printError("warning: Once masked, this test fails. `predexec test` shows where.");
     try {
       makeFolders(dirname(file));
       writeFileSync(file, recordingText(shared.recording));

@@ -8,7 +8,7 @@ const DIST = join(CHECKOUT, "dist");
 
 test.each([
   ["hook", /ZodError|jsonrpc|react\.|CommanderError/],
-  ["run", /jsonrpc|react\./],
+  ["run", /ZodError|jsonrpc|react\./],
   ["mcp", /react\./],
 ])("%s starts from a code cache that V8 accepts, with no other door's libraries in it", (name, unwanted) => {
   expect(compileBundle(DIST, name).cachedDataRejected).toBe(false);
