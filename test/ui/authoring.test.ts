@@ -141,6 +141,14 @@ describe("saving", () => {
     expect([notice(), plan().root]).toEqual([expect.stringMatching(/^Cannot save .*Your edits are kept/), "a2"]);
   });
 
+  test("a file that could not be read whole and exactly is never written over", async () => {
+    const latin = Buffer.from(TEXT, "latin1");
+    const { type, notice, root } = await open(latin);
+    await type("e -a\rs");
+    expect([notice(), readFileSync(join(root, "plan.json"))]).toEqual([expect.stringContaining("not UTF-8"), latin]);
+    await expect(open(TEXT + " ".repeat(3_000_000))).rejects.toThrow("larger than 1 MiB");
+  });
+
   test("a shipped plan is saved as a copy, under a name that nothing hides", async () => {
     const { type, ui, root } = await drive({}, "find-tests");
     await type("R2\rsfind-tests\r");

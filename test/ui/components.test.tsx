@@ -8,7 +8,7 @@ import { KEY_TABLE } from "../../ui/keys/key-table.ts";
 import { CHECKOUT } from "../support/cli.ts";
 import { drive, eventually } from "./support/drive.ts";
 import { withGeneratedParts } from "./support/key-docs.ts";
-import { PROJECT, TESTS_PLAN } from "./support/sample-project.ts";
+import { MISSING_PLAN, PROJECT, TESTS_PLAN } from "./support/sample-project.ts";
 
 const FILES = { ...PROJECT, "plan.json": TESTS_PLAN };
 
@@ -68,6 +68,29 @@ describe("the workbench", () => {
     const { stdin, sees } = await show("plan.json");
     stdin.write("jjR-2\r");
     await sees("config-2");
+  });
+
+  test("output shows a file's own line numbers, and a tab for the bound values", async () => {
+    const { type, sees } = await show("plan.json", { files: { ...PROJECT, "plan.json": MISSING_PLAN } });
+    await type("nje\x17function/m\rn");
+    await sees(/ 4 export function harvest/);
+    await type("]]");
+    await sees('file = "src/harvest.ts"');
+  });
+
+  test.each([
+    ["nested too deeply", "[".repeat(100_000), "nested more than 64"],
+    ["empty", "", "It is empty"],
+    ["binary", Buffer.from([0x89, 0x50, 0x1b, 0x5b, 0x32, 0x4a, 0, 1]), "Not valid JSON"],
+    ["of the wrong shape", { nodes: [7, { id: 3, edges: [null] }], params: 4 }, "errors"],
+  ])("a plan file that is %s opens, and takes any key", async (_, content, message) => {
+    const { type, sees, notice } = await show("plan.json", { files: { "plan.json": content } });
+    await sees(message);
+    for (const key of "jjlhw\t\t\t]]]]]ncpxtbFyYzzDJKduU") {
+      await type(key);
+      expect(notice() ?? "", key).not.toContain("That failed");
+    }
+    await sees("q quit");
   });
 
   test("a key that cannot act says why", async () => {

@@ -3,6 +3,7 @@ import stringWidth from "string-width";
 import { describe, expect, test } from "vitest";
 import { EDITS, fieldOf, textOf, viewField } from "../../ui/input/line-editor.ts";
 import { move, settle } from "../../ui/input/list-window.ts";
+import { isOneCellEach } from "../../ui/text/cells.ts";
 import { framePane } from "../../ui/text/frame.ts";
 import { fit, lineText, span, wrap } from "../../ui/text/line.ts";
 import { detectTheme, paint } from "../../ui/text/theme.ts";
@@ -66,6 +67,11 @@ describe("text on the screen", () => {
       }),
       SEEDED,
     );
+  });
+
+  test("the quick measure of the interface's own glyphs agrees with the full one", () => {
+    const glyphs = Array.from({ length: 0x3000 }, (_, code) => String.fromCharCode(code)).filter(isOneCellEach);
+    expect(glyphs.filter((glyph) => stringWidth(glyph) !== 1)).toEqual([]);
   });
 
   test("the theme follows NO_COLOR and the locale", () => {

@@ -3,13 +3,17 @@ import * as fs from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { causeOf, InputError } from "../../engine/errors.ts";
 import { makeFolders } from "../../engine/make-folder.ts";
-import { readPlanFile } from "../../engine/plan/plan-file.ts";
+import { TOO_LARGE } from "../../engine/plan/json-text.ts";
+import { MOST_PLAN_BYTES, readPlanFile } from "../../engine/plan/plan-file.ts";
 import { decodeText } from "../../engine/text/decode.ts";
 
 const SETTLE_MS = 80;
 
 export function readPlanText(file: string): string {
-  return decodeText(readPlanFile(file));
+  const bytes = readPlanFile(file);
+  // It was not read to its end, and a part of a file must never be saved over the whole.
+  if (bytes.length >= MOST_PLAN_BYTES) throw new InputError(`Cannot open the plan ${file}. ${TOO_LARGE}`);
+  return decodeText(bytes);
 }
 
 export function readIfPresent(file: string): string | undefined {
@@ -18,7 +22,7 @@ export function readIfPresent(file: string): string | undefined {
 
 /** In the encoding of the file that it replaces, byte order mark included. */
 function encodeLike(old: Uint8Array, text: string): Buffer {
-  const mark = old[0] === 0xef || old[0] === 0xff || old[0] === 0xfe ? "\uFEFF" : "";
+  const mark = (old[0] === 0xef && old[1] === 0xbb) || old[0] === 0xff || old[0] === 0xfe ? "\uFEFF" : "";
   if (old[0] === 0xfe || old[0] === 0) return Buffer.from(mark + text, "utf16le").swap16();
   return Buffer.from(mark + text, old[0] === 0xff || old[1] === 0 ? "utf16le" : "utf8");
 }
@@ -43,7 +47,10 @@ export function writePlanText(file: string, text: string): void {
       const target = fs.realpathSync(file);
       fs.accessSync(target, fs.constants.W_OK);
       if (!fs.statSync(target).isFile()) throw new Error("it is not a regular file");
-      replaceFile(target, encodeLike(readPlanFile(target), text), fs.statSync(target).mode);
+      const old = readPlanFile(target);
+      if (!encodeLike(old, decodeText(old)).equals(old))
+        throw new Error("it is not UTF-8 or UTF-16, so some of its text would be lost");
+      replaceFile(target, encodeLike(old, text), fs.statSync(target).mode);
     } else {
       makeFolders(dirname(file));
       replaceFile(file, text);
