@@ -38,8 +38,10 @@ async function wordStaysInside(word: ShellWord, step: Step, context: RuleContext
 }
 
 async function stepStaysInside(step: Step, context: RuleContext): Promise<boolean> {
-  const { effect, network, assignments, paths, words } = step.parsed;
+  const { effect, network, assignments, paths, words, folders, isSubstituted } = step.parsed;
   if (effect !== "read" || network || assignments.length > 0 || !PLAIN_READERS.has(words[0]?.value ?? "")) return false;
+  // A step holds the likeliest folder and text, and an approval needs the certain ones.
+  if (isSubstituted || folders?.length !== 1) return false;
   const folder = locateFor(step, ".");
   if (!folder || !isInProject(folder, context)) return false;
   const leaves = paths.some((operand) => {

@@ -41,10 +41,13 @@ const NAMED_VALUE =
 const PLACEHOLDER = /example|your|placeholder|changeme|dummy|xxxx/i;
 /** A variable, a template slot, `<a hint>`, or a detector regex. */
 const NOT_LITERAL = /^[$%<=]|\$[{(]|\{\{|#\{|^\{.*\}$|<.*>|\[[^\]]{0,20}\w-\w|\\[dwsS]|\{\d+,?\d*\}/;
+const FILE_PATH = /^(?:\.{1,2}|~)\/[\w./-]+$|^(?:\/[a-z\d._-]+){2,}$/;
 const NAMES_A_PLACE = /(?:path|file|dir|name|arn|url|uri)$/i;
 
 const CALL_OR_INDEX = /^[\w.?!:$&-]+[([<]/;
 const MEMBER = /^[A-Za-z_$][\w$]{0,39}(?:(?:\??\.|::|->)[A-Za-z_$][\w$]{0,39})+[!;,)]*$/;
+const ARGUMENT = /^[A-Za-z_]\w*[,)]+$/;
+const CONSTANT = /^[A-Z][A-Z\d]*(?:_[A-Z\d]+)+$/;
 const NAME_IN_A_LIST = /^[A-Za-z_]\w*[;,)]+$/;
 const NAME_OF_WORDS = /^[a-z]{2,}(?:\d{0,3}[A-Z_][a-z]{2,}){1,8}$/;
 
@@ -52,7 +55,9 @@ const NAME_OF_WORDS = /^[a-z]{2,}(?:\d{0,3}[A-Z_][a-z]{2,}){1,8}$/;
 function isExpression(value: string, sign: string): boolean {
   if (CALL_OR_INDEX.test(value)) return true;
   if (value.replace(/\D/g, "").length > 4) return false;
-  return MEMBER.test(value) || (sign !== "=" && (NAME_IN_A_LIST.test(value) || NAME_OF_WORDS.test(value)));
+  // After a bare `=`, as in a shell or an .env file, a lone word is a literal.
+  const forms = sign === "=" ? [MEMBER, ARGUMENT] : [MEMBER, NAME_IN_A_LIST, NAME_OF_WORDS, CONSTANT];
+  return forms.some((form) => form.test(value));
 }
 
 function* tokens(text: string): Generator<Secret> {
@@ -80,7 +85,7 @@ function* namedValues(text: string): Generator<Secret> {
     const { suffix = "", sign = "", quote, value = "", after } = match.groups ?? {};
     const isLiteral = quote ? after === quote || after === "" : !isExpression(value, sign);
     if (!isLiteral || !/\d/.test(value) || !/[A-Za-z]/.test(value)) continue;
-    if (PLACEHOLDER.test(value) || NOT_LITERAL.test(value) || NAMES_A_PLACE.test(suffix)) continue;
+    if ([PLACEHOLDER, NOT_LITERAL, FILE_PATH].some((form) => form.test(value)) || NAMES_A_PLACE.test(suffix)) continue;
     const [start = 0, end = 0] = match.indices?.groups?.value ?? [];
     yield { kind: "a password or key", start, end };
   }

@@ -1,22 +1,50 @@
 import { basename } from "node:path";
 import type { ShellWord } from "../../shell/analysis.ts";
+import { optionSyntax, parseOptions } from "../../shell/options.ts";
 import { quote } from "../../shell/quote.ts";
 import { spellingOf } from "../../shell/words.ts";
 import { commandsInCode, languageOf } from "./one-liners.ts";
 import { inputText } from "./printed.ts";
+import type { Surroundings } from "./settle.ts";
 import { isShell, type Step } from "./step.ts";
 
-const WRAPPER = /^(sudo|doas|env|time|nice|nohup|timeout|xargs|exec)$/;
+const WRAPPER = /^(sudo|doas|env|time|nice|nohup|timeout|xargs|exec|busybox|flock)$/;
 /** The programs that some rule looks for, and those that run others. */
 const OF_INTEREST = /^(git|rm|find|tee|cp|mv|sed|dd|mkfs.*|chmod|chown|(ba|z)?sh|python[\d.]*|node)$/;
 
-function shellCode(step: Step): string | undefined {
+/** Tools that run the rest of their arguments in a project's environment. */
+const RUNNER = /^((uv|poetry|pipenv|pdm|hatch|conda) run|(bundle|npm|pnpm|yarn) exec)$/;
+const RUNNER_OPTIONS = "-np= --name= --python= --with= --extra= --group= --package= --project= --env-file=";
+
+/** The text behind `<(…)`. */
+function substitutedFile(word: string | undefined, { printedBy }: Surroundings): string | undefined {
+  const line = /^<\((.*)\)$/s.exec(word ?? "")?.[1];
+  return line && printedBy(line);
+}
+
+function codeOnInput(step: Step, around: Surroundings): string | undefined {
+  return (
+    substitutedFile(step.redirects.findLast(({ operator }) => operator === "<")?.target.text, around) ?? inputText(step)
+  );
+}
+
+function scriptCode(path: string | undefined, step: Step, around: Surroundings): string | undefined {
+  return path === undefined || path === "/dev/stdin" ? codeOnInput(step, around) : substitutedFile(path, around);
+}
+
+function shellCode(step: Step, around: Surroundings): string | undefined {
   const words = step.args.map(spellingOf);
-  const operands = words.filter((word, at) => !/^[-+]/.test(word) && !/^[-+]\w*[oO]$/.test(words[at - 1] ?? ""));
+  const operand = step.args.find(
+    (_, at) => !/^[-+]/.test(words[at] ?? "") && !/^[-+]\w*[oO]$/.test(words[at - 1] ?? ""),
+  );
   const hasFlag = (letter: string) => words.some((word) => /^-[a-zA-Z]+$/.test(word) && word.includes(letter));
   if (hasFlag("n")) return undefined;
-  if (hasFlag("c")) return operands[0];
-  return operands.length === 0 || hasFlag("s") ? inputText(step) : undefined;
+  if (hasFlag("c")) return operand && spellingOf(operand);
+  return scriptCode(hasFlag("s") ? undefined : operand?.text, step, around);
+}
+
+function lineOf(words: readonly ShellWord[]): string {
+  return words.map(({ value, text }) => (value === undefined ? text : quote(value))).join(" ");
 }
 
 /** For a wrapper whose own options could not be read: the command starts at the first name that matters. */
@@ -28,11 +56,7 @@ function wrappedCommand(args: readonly ShellWord[]): string | undefined {
       .map(spellingOf)
       .join(" ");
   const start = args.findIndex(({ value = "" }) => OF_INTEREST.test(basename(value)));
-  if (start < 0) return undefined;
-  return args
-    .slice(start)
-    .map(({ value, text }) => (value === undefined ? text : quote(value)))
-    .join(" ");
+  return start < 0 ? undefined : lineOf(args.slice(start));
 }
 
 function cmdCode([option, ...words]: readonly ShellWord[]): string | undefined {
@@ -46,22 +70,26 @@ function inlineCode(args: readonly ShellWord[]): string | undefined {
   return option < 0 ? undefined : words[option + 1];
 }
 
-function hiddenLine(step: Step): string | undefined {
+function hiddenLine(step: Step, around: Surroundings): string | undefined {
   const { program, args } = step;
   if (program === "eval") return args.map(spellingOf).join(" ");
   if (program === "trap") return args.length > 1 && args[0] ? spellingOf(args[0]) : undefined;
   if (/^cmd(\.exe)?$/i.test(program)) return cmdCode(args);
+  if (program === "source" || program === ".") return args[0] && scriptCode(args[0].text, step, around);
+  if (RUNNER.test(`${program} ${args[0]?.value}`)) {
+    return lineOf(parseOptions(args.slice(1), optionSyntax(RUNNER_OPTIONS, { stopsAtOperand: true })).operands);
+  }
   if (WRAPPER.test(program)) return wrappedCommand(args);
-  return isShell(step) ? shellCode(step) : undefined;
+  return isShell(step) ? shellCode(step, around) : undefined;
 }
 
 /**
  * The command lines that a step runs and the classifier does not list, because it has stopped there anyway: shell code
- * with an unknown part, a trap, a wrapper with an unknown option, and the literals of a one-liner.
+ * with an unknown part, a trap, a wrapper with an unknown option, `uv run`, and the literals of a one-liner.
  */
-export function hiddenCommands(step: Step): string[] {
+export function hiddenCommands(step: Step, around: Surroundings): string[] {
   const language = languageOf(step.program);
   if (language) return commandsInCode(inlineCode(step.args) ?? "", language);
-  const line = hiddenLine(step);
+  const line = hiddenLine(step, around);
   return line === undefined ? [] : [line];
 }

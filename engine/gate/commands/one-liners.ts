@@ -54,10 +54,27 @@ function startedCommand(args: readonly string[]): string | undefined {
   return args[1] === "+" ? `${line}"\${computed:?}"` : [line, ...wordList(args.slice(2))].join(" ");
 }
 
+/** Follows `cwd="…"` and `{ cwd: "…" }`. */
+function inItsFolder(command: string | undefined, args: readonly string[]): string | undefined {
+  const at = args.indexOf("cwd");
+  if (command === undefined || at < 0) return command;
+  const folder = stringValue(args[at + 2]);
+  // A computed folder is most often the project, and the safer guess.
+  return folder === undefined ? command : `cd ${quote(folder)} || exit\n${command}`;
+}
+
+const HOME = /^([\w.]*(require\(.*?\)\.)?homedir\(\)|(pathlib\.)?Path\.home\(\)|process\.env\.HOME)(,|$)/;
+/** What may stand before the literal that names a path. */
+const PATH_OPENING = /^(path=)?([\w.]*(Path|expanduser)\()?$/;
+
 function removedTree(args: readonly string[]): string | undefined {
+  if (HOME.test(args.join(""))) return "rm -r ~";
+  const at = args.findIndex((token) => stringValue(token) !== undefined);
+  const path = stringValue(args[at]);
+  const isWhole =
+    PATH_OPENING.test(args.slice(0, at).join("")) && /^\)?(,|$|\.expanduser)/.test(args.slice(at + 1).join(""));
+  if (path === undefined || !isWhole) return undefined;
   const expandsHome = args.includes("expanduser");
-  const path = stringValue(expandsHome ? args[args.indexOf("expanduser") + 2] : args[0]);
-  if (path === undefined || args[1] === "+") return undefined;
   return `rm -r -- ${expandsHome && /^~(\/|$)/.test(path) ? `~/${quote(path.slice(2))}` : quote(path)}`;
 }
 
@@ -68,9 +85,9 @@ export function commandsInCode(code: string, language: Language): string[] {
   return tokens.flatMap((name, at) => {
     if (tokens[at + 1] !== "(") return [];
     const starts = STARTERS[language].test(name) || (moduleNames.test(name) && code.includes(module));
-    if (starts) return startedCommand(argumentsAt(tokens, at + 1)) ?? [];
-    if (!/^(rmtree|rm|rmSync|rmdirSync)$/.test(name)) return [];
+    if (!starts && !/^(rmtree|rm|rmSync|rmdirSync)$/.test(name)) return [];
     const args = argumentsAt(tokens, at + 1);
+    if (starts) return inItsFolder(startedCommand(args), args) ?? [];
     const isRecursive = name === "rmtree" || /recursive["']?:(true|!0|1)/.test(args.join(""));
     return isRecursive ? (removedTree(args) ?? []) : [];
   });

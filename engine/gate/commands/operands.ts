@@ -1,6 +1,6 @@
 import { isAbsolute } from "node:path";
 import type { ShellWord } from "../../shell/analysis.ts";
-import { optionSyntax, parseOptions } from "../../shell/options.ts";
+import { optionSyntax, optionValues, parseOptions } from "../../shell/options.ts";
 import { knownPrefix, NAMES, pathOperand } from "../../shell/words.ts";
 import { isHarmlessDevice, type Location } from "../places.ts";
 import { locateFor, type Step } from "./step.ts";
@@ -32,6 +32,14 @@ export function likelyPath(word: ShellWord, step: Step): Location | undefined {
 
 export function teeOperands(step: Step): readonly ShellWord[] {
   return step.program === "tee" ? parseOptions(step.args, optionSyntax("")).operands : [];
+}
+
+/** The operands of `cp` or `mv`. */
+export function transferOf({ args }: Step): { readonly sources: readonly ShellWord[]; readonly target?: ShellWord } {
+  const parsed = parseOptions(args, optionSyntax("-t= -S= --target-directory= --suffix=", { abbreviates: true }));
+  const [folder] = optionValues(parsed, "-t", "--target-directory");
+  if (folder || parsed.operands.length < 2) return { sources: parsed.operands, target: folder };
+  return { sources: parsed.operands.slice(0, -1), target: parsed.operands.at(-1) };
 }
 
 /** The files that a step writes by a redirect or as `tee`. */

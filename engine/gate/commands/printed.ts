@@ -1,5 +1,6 @@
+import { dirname } from "node:path";
 import { spellingOf } from "../../shell/words.ts";
-import type { Step } from "./step.ts";
+import { locateFor, type Step } from "./step.ts";
 
 const ESCAPES: Readonly<Record<string, string>> = { n: "\n", t: "\t", r: "\r", "\\": "\\" };
 
@@ -32,6 +33,18 @@ export function inputText(step: Step): string | undefined {
   return step.parent && inputText(step.parent);
 }
 
+function isLiteral({ args, input, pipedFrom }: Step): boolean {
+  return (
+    [...args, ...(input ? [input] : [])].every(({ value }) => value !== undefined) &&
+    (!pipedFrom || isLiteral(pipedFrom))
+  );
+}
+
+/** Like `printedText`, but only when no part of the text depends on data. */
+export function certainText(step: Step | undefined): string | undefined {
+  return step && isLiteral(step) ? printedText(step) : undefined;
+}
+
 /** The text that a step prints, when the command line shows it. */
 export function printedText(step: Step): string | undefined {
   const args = step.args.map(spellingOf);
@@ -39,4 +52,13 @@ export function printedText(step: Step): string | undefined {
   if (step.program === "printf") return formatted(args);
   const copiesInput = step.program === "tee" || (step.program === "cat" && (args.length === 0 || args.includes("-")));
   return copiesInput ? inputText(step) : undefined;
+}
+
+/** What `dirname`, `realpath` or `which` prints for one known operand. Any program is taken to lie in /usr/bin. */
+export function printedPath(step: Step): string | undefined {
+  const operand = step.args.length === 1 ? step.args[0]?.value : undefined;
+  if (operand === undefined) return undefined;
+  if (step.program === "dirname") return dirname(operand);
+  if (step.program === "realpath") return locateFor(step, operand)?.real;
+  return step.program === "which" ? `/usr/bin/${operand}` : undefined;
 }

@@ -1,13 +1,16 @@
 import { join } from "node:path";
 import type { DataPiece, ShellWord, WordPiece } from "../../shell/analysis.ts";
-import { dropPrefix, knownPrefix, piecesOf, wordFrom } from "../../shell/words.ts";
+import { dropPrefix, knownPrefix, literalWord, piecesOf, wordFrom } from "../../shell/words.ts";
 import { type Places, workTreeOf } from "../places.ts";
+import { certainText } from "./printed.ts";
 import type { Step } from "./step.ts";
 
 export type Surroundings = Places & {
   readonly cwd?: string;
   /** The last value given to each variable. The classifier keeps only those that hold on every path. */
   readonly variables: ReadonlyMap<string, ShellWord>;
+  /** What a command line prints, when that is certain without running it. */
+  readonly printedBy: (line: string) => string | undefined;
 };
 
 const CURRENT_BRANCH =
@@ -20,7 +23,13 @@ function outputOf(command: string, { cwd, temp }: Surroundings): string | undefi
   if (/^pwd( -[LP])?$/.test(command)) return cwd;
   if (command === "git rev-parse --show-toplevel") return cwd && workTreeOf(cwd);
   // As an operand of git, the name of the current branch and HEAD mean the same.
-  return CURRENT_BRANCH.test(command) ? "HEAD" : /^echo ([\w./][\w./-]*)$/.exec(command)?.[1];
+  return CURRENT_BRANCH.test(command) ? "HEAD" : undefined;
+}
+
+function substitutedText(command: string, { splits }: DataPiece, around: Surroundings): string | undefined {
+  const text = around.printedBy(command)?.replace(/\n+$/, "");
+  if (text === undefined) return outputOf(command.trim().replace(/\s+/g, " "), around);
+  return splits && /[\s*?[]/.test(text) ? undefined : text;
 }
 
 function asText(text: string | undefined): WordPiece[] | undefined {
@@ -29,7 +38,7 @@ function asText(text: string | undefined): WordPiece[] | undefined {
 
 function piecesFor(piece: DataPiece, around: Surroundings): readonly WordPiece[] | undefined {
   const [, substituted = piece.outputOf] = /^(?:\$\(|`)(.*)[)`]$/s.exec(piece.text) ?? [];
-  if (substituted !== undefined) return asText(outputOf(substituted.trim().replace(/\s+/g, " "), around));
+  if (substituted !== undefined) return asText(substitutedText(substituted, piece, around));
   const [, name = "", fallback] = VARIABLE.exec(piece.text) ?? [];
   const assigned = around.variables.get(name);
   if (assigned && assigned.value !== "") return piecesOf(assigned);
@@ -51,6 +60,22 @@ export function settle(word: ShellWord, around: Surroundings): ShellWord {
     return (piece.kind === "data" && piecesFor(piece, around)) || piece;
   });
   return wordFrom(word.text, pieces);
+}
+
+/** In place of the word that `xargs` fills, the words of a literal `echo` that feeds it. */
+export function withXargsInput(args: readonly ShellWord[], parent: Step | undefined): readonly ShellWord[] {
+  const input = parent?.program === "xargs" ? certainText(parent.pipedFrom) : undefined;
+  if (!parent || input === undefined || /["'\\]/.test(input)) return args;
+  const isFilled = ({ text, value }: ShellWord) =>
+    value === undefined && (text === "{}" || !parent.args.some((word) => word.text === text));
+  return args.flatMap((word) =>
+    isFilled(word)
+      ? input
+          .split(/\s+/)
+          .filter(Boolean)
+          .map((each) => literalWord(each))
+      : word,
+  );
 }
 
 export function rememberVariables(step: Step, variables: Map<string, ShellWord>, around: Surroundings): void {

@@ -34,6 +34,14 @@ export function locateFor(step: Pick<Step, "cwd">, path: string): Location | und
   return base === undefined ? undefined : locate(path, base);
 }
 
+/** These change only the shell, whatever the classifier makes of their arguments. */
+const SHELL_STATE = ["cd", "pushd", "popd", "export", "set", "unset", "local"];
+
+export function mayWrite({ program, parsed }: Step): boolean {
+  const isShellState = SHELL_STATE.includes(program) || parsed.words.length === 0;
+  return parsed.effect === "write" || (parsed.effect === "script" && !isShellState);
+}
+
 export function isShell({ program }: Step): boolean {
   return /^(ba|z|da|k)?sh$/.test(program);
 }

@@ -1,10 +1,11 @@
 import { basename } from "node:path";
-import { attach, expandHome } from "../../policy/real-path.ts";
-import type { Effect, ShellRedirect, ShellWord, SimpleCommand } from "../../shell/analysis.ts";
+import type { Analysis, Effect, ShellRedirect, ShellWord, SimpleCommand } from "../../shell/analysis.ts";
 import { analyzeCommand } from "../../shell/analyze.ts";
 import type { Places } from "../places.ts";
+import { folderAfter, likelyFolder, resolveFolder } from "./folders.ts";
 import { hiddenCommands } from "./hidden-commands.ts";
-import { rememberVariables, settle } from "./settle.ts";
+import { certainText, printedPath } from "./printed.ts";
+import { rememberVariables, settle, withXargsInput } from "./settle.ts";
 import type { Step } from "./step.ts";
 
 export type Trace = { readonly steps: readonly Step[]; readonly effect: Effect; readonly unparsed?: string };
@@ -26,10 +27,17 @@ function outputOf(redirects: readonly ShellRedirect[], otherwise: Step["output"]
   return /^(2|.*err|.*tty)$/.test(target.value ?? "") ? "conversation" : otherwise;
 }
 
-function folderAfter({ program, args, cwd }: Step): string | undefined {
-  const target = program === "popd" ? undefined : args.at(-1)?.value;
-  if (target === undefined || /^[-+]/.test(target)) return undefined;
-  return cwd === undefined && !target.startsWith("/") ? undefined : attach(cwd ?? "/", target);
+function printedBy(line: string, origin: Origin, places: Places): string | undefined {
+  if (origin.depth >= MAX_DEPTH || !/^\s*(echo|printf|cat|dirname|realpath|which)\s/.test(line)) return undefined;
+  const { steps } = traceLine(line, origin, places);
+  const own = steps.filter(({ parsed }) => !parsed.isSubstituted);
+  return own.length === 1 && own[0] ? (certainText(own[0]) ?? printedPath(own[0])) : undefined;
+}
+
+/** The classifier's reason is about the strongest effect, which need not be the part that it could not read. */
+function whyUnparsed({ isParsed, effect, reason }: Analysis): string | undefined {
+  if (isParsed) return undefined;
+  return effect === "write" ? "a part of it is not valid bash, or is over a limit" : reason;
 }
 
 function traceLine(line: string, origin: Origin, places: Places): Trace {
@@ -42,10 +50,10 @@ function traceLine(line: string, origin: Origin, places: Places): Trace {
   let followed: string | undefined;
 
   for (const parsed of analysis.commands) {
-    const folder = parsed.folders?.[0] && expandHome(parsed.folders[0], places.home);
-    const cwd =
-      folder === undefined ? followed : folder === "." ? origin.cwd : origin.cwd && attach(origin.cwd, folder);
-    const around = { ...places, cwd, variables };
+    const folders = parsed.folders?.flatMap((folder) => resolveFolder(folder, origin.cwd, places.home) ?? []);
+    const cwd = folders ? likelyFolder(folders, steps) : followed;
+    const nested = { cwd, depth: origin.depth + 1 };
+    const around = { ...places, cwd, variables, printedBy: (inner: string) => printedBy(inner, nested, places) };
     const [head, ...args] = parsed.words.map((word) => settle(word, around));
     const settled = (redirect: ShellRedirect) => ({ ...redirect, target: settle(redirect.target, around) });
     const redirects = parsed.redirects.map(settled);
@@ -54,7 +62,7 @@ function traceLine(line: string, origin: Origin, places: Places): Trace {
     const step: Step = {
       parsed,
       program: basename(head?.value ?? ""),
-      args,
+      args: withXargsInput(args, parent),
       redirects,
       cwd,
       parent,
@@ -65,20 +73,13 @@ function traceLine(line: string, origin: Origin, places: Places): Trace {
     made.set(parsed, step);
     steps.push(step);
     rememberVariables(step, variables, around);
-    if (["cd", "pushd", "popd"].includes(step.program)) followed = folderAfter(step) ?? returnFolder(steps);
+    if (["cd", "pushd", "popd"].includes(step.program)) followed = folderAfter(steps);
     if (parents.has(parsed) || origin.depth >= MAX_DEPTH) continue;
-    for (const inner of hiddenCommands(step)) {
-      steps.push(...traceLine(inner, { cwd, parent: step, depth: origin.depth + 1 }, places).steps);
+    for (const inner of hiddenCommands(step, around)) {
+      steps.push(...traceLine(inner, { ...nested, parent: step }, places).steps);
     }
   }
-  return { steps, effect: analysis.effect, unparsed: analysis.isParsed ? undefined : analysis.reason };
-}
-
-/** Where `cd -` or `popd`, as the last of `steps`, leads back to. */
-function returnFolder(steps: readonly Step[]): string | undefined {
-  const last = steps.at(-1);
-  const leaves = last?.program === "popd" ? ["pushd"] : last?.args[0]?.value === "-" ? ["cd", "pushd"] : [];
-  return steps.slice(0, -1).findLast(({ program }) => leaves.includes(program))?.cwd;
+  return { steps, effect: analysis.effect, unparsed: whyUnparsed(analysis) };
 }
 
 /** Every simple command that a line would run when it starts in `cwd`. */

@@ -2,17 +2,19 @@ import { hasOption, optionValues } from "../../shell/options.ts";
 import type { Call } from "../call.ts";
 import type { Step } from "../commands/step.ts";
 import { workTreeOf } from "../places.ts";
+import { withoutDeparted } from "./departures.ts";
 import { type GitCommand, gitCommands, pathspecsOf, stepsBefore } from "./invocation.ts";
 import type { Git, GitPlace } from "./probe.ts";
-import { type Change, changesIn, commitOf, currentBranch, hasRemoteBranch } from "./repository.ts";
+import { type Change, changesIn, commitOf, currentBranch, hasRemoteBranch, previousBranch } from "./repository.ts";
 
-// What a repository will be like when a step runs: its state now, changed by the git commands before that step.
+// What a repository will be like when a step runs: its state now, changed by the commands before that step.
 
 export type Moment = { readonly call: Call; readonly step: Step; readonly place: GitPlace; readonly git: Git };
 
 /** The git commands before this moment in the same work tree. */
 export function earlierGit({ call, step, place }: Omit<Moment, "git">): GitCommand[] {
-  const before = stepsBefore(call, step);
+  // What stands before `||` has failed if this step runs.
+  const before = stepsBefore(call, step).slice(0, step.parsed.follows === "||" ? -1 : undefined);
   const tree = workTreeOf(place.cwd);
   return gitCommands(call).filter(
     (command) => before.includes(command.step) && command.place && workTreeOf(command.place.cwd) === tree,
@@ -44,7 +46,7 @@ async function switchesBranch(command: GitCommand, moment: Moment): Promise<bool
 /** Undefined when `HEAD` is detached or cannot be known. */
 export async function branchAt(moment: Moment): Promise<string | undefined> {
   let branch = await currentBranch(moment.git, moment.place);
-  let previous: string | undefined;
+  let left: { readonly branch?: string } | undefined;
   for (const command of earlierGit(moment)) {
     const { verb, operands } = command;
     if (verb === "branch" && hasOption(command, "-m", "-M", "--move")) {
@@ -54,7 +56,8 @@ export async function branchAt(moment: Moment): Promise<string | undefined> {
         ? operands[0]?.value?.replace(/^[^/]+\//, "")
         : operands[0]?.value;
       const next = hasOption(command, "--detach", "-d") ? undefined : (createdBranch(command) ?? named);
-      [previous, branch] = [branch, next === "-" ? previous : next];
+      const previous = async () => (left ? left.branch : previousBranch(moment.git, moment.place));
+      [left, branch] = [{ branch }, next === "-" ? await previous() : next];
     }
   }
   return branch;
@@ -132,5 +135,5 @@ export async function changesAt(moment: Moment, pathspecs?: readonly string[]): 
   for (const command of earlierGit(moment)) {
     if (!hasOption(command, "--dry-run")) tree = (await EFFECTS.get(command.verb)?.(tree, command, moment.git)) ?? tree;
   }
-  return tree.changes;
+  return withoutDeparted(tree.changes, stepsBefore(moment.call, moment.step), moment.place.cwd);
 }

@@ -23,6 +23,11 @@ export async function currentBranch(git: Git, place: GitPlace): Promise<string |
   return (await line(git, place, "symbolic-ref", "-q", "HEAD"))?.replace(/^refs\/heads\//, "");
 }
 
+/** The branch that `git switch -` leads to. */
+export function previousBranch(git: Git, place: GitPlace): Promise<string | undefined> {
+  return line(git, place, "rev-parse", "--abbrev-ref", "@{-1}");
+}
+
 /** The commit that `revision` names. */
 export function commitOf(git: Git, place: GitPlace, revision: string): Promise<string | undefined> {
   return line(git, place, "rev-parse", "-q", "--verify", "--end-of-options", `${revision}^{commit}`);

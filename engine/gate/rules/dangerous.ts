@@ -75,6 +75,7 @@ async function judgeOwnership(step: Step, context: RuleContext): Promise<Finding
 
 function erasedDisk({ program, args }: Step): string | undefined {
   const words = args.map(spellingOf);
+  if (words.some((word) => /^(--help|--version)$/.test(word))) return undefined;
   if (/^(mkfs|mke2fs$)/.test(program)) return words.at(-1) ?? "a disk";
   if (/^format(\.com)?$/i.test(program)) return words.find((word) => /^[a-z]:$/i.test(word));
   if (program !== "dd") return undefined;

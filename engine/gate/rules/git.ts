@@ -1,6 +1,6 @@
 import { hasOption, optionValues } from "../../shell/options.ts";
 import type { Call } from "../call.ts";
-import type { Step } from "../commands/step.ts";
+import { mayWrite } from "../commands/step.ts";
 import { branchAt, changesAt } from "../git/carried-state.ts";
 import { type GitCommand, gitCommands, stepsBefore, usesGit } from "../git/invocation.ts";
 import { commitOf } from "../git/repository.ts";
@@ -10,14 +10,6 @@ import { isSensitiveFile } from "../secrets.ts";
 import { forcePushProtection, pushUpstreamCheck } from "./push.ts";
 
 const NEEDS_NO_STAGING = ["--amend", "--allow-empty", "--pathspec-from-file", "--interactive", "-p", "--patch"];
-
-/** These change only the shell, whatever the classifier makes of their arguments. */
-const SHELL_STATE = ["", "cd", "pushd", "popd", "export", "set", "unset", "local"];
-
-function mayStage({ program, parsed }: Step): boolean {
-  const isShellState = SHELL_STATE.includes(program) && (program !== "" || parsed.words.length === 0);
-  return parsed.effect === "write" || (parsed.effect === "script" && !isShellState);
-}
 
 function addsEverything(add: GitCommand): boolean {
   return add.operands.some(({ value }) => value === ".") || hasOption(add, "-A", "--all");
@@ -44,7 +36,7 @@ async function judgeCommit(commit: GitCommand, call: Call, context: RuleContext)
   }
   const rewords = optionValues(commit, "--fixup").some(({ value }) => /^(amend|reword):/.test(value ?? ""));
   if (committed.length > 0 || commit.operands.length > 0 || rewords) return undefined;
-  if (hasOption(commit, ...NEEDS_NO_STAGING) || before.some(mayStage)) return undefined;
+  if (hasOption(commit, ...NEEDS_NO_STAGING) || before.some(mayWrite)) return undefined;
   if (await commitOf(context.git, place, "MERGE_HEAD")) return undefined;
   return fail("git commit would fail: nothing is staged.", {
     suggestion:

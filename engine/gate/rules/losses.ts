@@ -41,6 +41,20 @@ function lossOf(place: GitPlace, action: string, changes: readonly Change[] | un
   return files && { place, action, files, loses: files.length > 0 ? "uncommitted work" : undefined };
 }
 
+/** For paths that are known only when the command runs. */
+function asRisk(loss: Loss | undefined): Loss | undefined {
+  return loss && { ...loss, loses: undefined, risks: loss.loses };
+}
+
+const LISTS_EDITS = /^git (diff( HEAD)? --name-only( HEAD)?|ls-files( -m| --modified)?)( -z)?$/;
+
+/** As in `git restore $(git diff --name-only)`. */
+function namesEveryEdit({ pieces = [] }: ShellWord): boolean {
+  return pieces.some(
+    (piece) => piece.kind === "data" && piece.namedBy?.length === 1 && LISTS_EDITS.test(piece.namedBy[0]?.source ?? ""),
+  );
+}
+
 async function lossOfAllChanges(action: string, moment: Moment): Promise<Loss | undefined> {
   const tracked = (await changesAt(moment))?.filter(({ untracked }) => !untracked);
   return lossOf(moment.place, action, tracked);
@@ -56,7 +70,7 @@ async function lossOfPaths(
     (change) => holdsEdits(change) && (change.unstaged || !fromIndex),
   );
   const loss = lossOf(moment.place, `git ${verb}`, overwritten);
-  return loss && !pathspecs ? { ...loss, loses: undefined, risks: loss.loses } : loss;
+  return pathspecs || words.some(namesEveryEdit) ? loss : asRisk(loss);
 }
 
 /** With these, the user picks each piece, or settles a conflict. */
@@ -105,7 +119,7 @@ async function lossOfClean(command: GitCommand, moment: Moment, project: string)
     ({ path, untracked }) => untracked && !isBuildOutput(path, project) && removed.some((each) => isInside(path, each)),
   );
   const loss = lossOf(place, "git clean", untracked);
-  return loss && !pathspecs ? { ...loss, loses: undefined, risks: loss.loses } : loss;
+  return pathspecs ? loss : asRisk(loss);
 }
 
 export const DESTRUCTIVE_VERBS = ["reset", "checkout", "switch", "restore", "clean", "stash", "branch"];

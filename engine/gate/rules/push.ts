@@ -118,11 +118,15 @@ export const forcePushProtection: BuiltInRule = {
 
 const NOT_A_PLAIN_PUSH = ["-u", "--set-upstream", "--force-with-lease"];
 
+function catchesUp({ verb, operands }: GitCommand): boolean {
+  const resetsToRemote = verb === "reset" && /^(origin|upstream)\/|@\{u/.test(operands[0]?.value ?? "");
+  return resetsToRemote || ["pull", "rebase", "merge"].includes(verb);
+}
+
 async function judgeUpstream(push: GitCommand, call: Call, context: RuleContext): Promise<Finding | undefined> {
   const { step, place } = push;
   if (!place || hasOption(push, ...NOT_A_PLAIN_PUSH)) return undefined;
-  if (earlierGit({ call, step, place }).some(({ verb }) => ["pull", "rebase", "merge"].includes(verb)))
-    return undefined;
+  if (earlierGit({ call, step, place }).some(catchesUp)) return undefined;
   const branch = await branchOf(push, call, context);
   const isPlain = ({ source, destination, isForced, isDeletion }: Update) =>
     (source === branch || source === "HEAD") && destination === branch && !isForced && !isDeletion;

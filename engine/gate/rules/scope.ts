@@ -2,9 +2,9 @@ import { relative, resolve, sep } from "node:path";
 import { configFolder } from "../../config/folders.ts";
 import { isInside, realPath } from "../../policy/real-path.ts";
 import type { ShellWord } from "../../shell/analysis.ts";
-import { hasOption, optionSyntax, optionValues, parseOptions } from "../../shell/options.ts";
+import { hasOption, optionSyntax, parseOptions } from "../../shell/options.ts";
 import { type Call, changesFile } from "../call.ts";
-import { likelyPath, writtenFiles } from "../commands/operands.ts";
+import { likelyPath, transferOf, writtenFiles } from "../commands/operands.ts";
 import type { Step } from "../commands/step.ts";
 import { isHarmlessDevice, isInAny, isSystem, type Location, shown, zoneOf } from "../places.ts";
 import { type BuiltInRule, fail, type RuleContext, warn } from "../rule.ts";
@@ -15,7 +15,7 @@ function writes(call: Call): Location[] {
   return [...own.filter((file) => !isHarmlessDevice(file)), ...call.steps.flatMap(writtenFiles)];
 }
 
-function mayWrite(call: Call): boolean {
+function canWrite(call: Call): boolean {
   return call.kind === "shell" || call.kind === "removal" || changesFile(call);
 }
 
@@ -29,7 +29,7 @@ const pathTraversal: BuiltInRule = {
   name: "scope-path-traversal",
   trigger: "A Write, an Edit, a redirect or `tee` outside the project",
   outcome: "Fails, except in scratch, the host's plan and memory folders and `scope.allowPaths`",
-  matches: mayWrite,
+  matches: canWrite,
   validate: (call, context) =>
     writes(call)
       .filter((file) => isOutOfScope(file, context))
@@ -40,11 +40,11 @@ const pathTraversal: BuiltInRule = {
       ),
 };
 
-function destinations({ program, args }: Step): readonly ShellWord[] {
+function destinations(step: Step): readonly ShellWord[] {
+  const { program, args } = step;
   if (program === "cp" || program === "mv") {
-    const parsed = parseOptions(args, optionSyntax("-t= -S= --target-directory= --suffix=", { abbreviates: true }));
-    const folders = optionValues(parsed, "-t", "--target-directory");
-    return folders.length > 0 ? folders : parsed.operands.slice(1).slice(-1);
+    const { target } = transferOf(step);
+    return target ? [target] : [];
   }
   if (program !== "sed") return [];
   const parsed = parseOptions(
@@ -61,7 +61,7 @@ const systemDirWrite: BuiltInRule = {
   name: "scope-system-dir-write",
   trigger: "The same writes, or the destination of `cp`, `mv` or `sed -i`, in a system folder",
   outcome: "Fails",
-  matches: mayWrite,
+  matches: canWrite,
   validate: (call, context) =>
     [
       ...writes(call),
@@ -82,7 +82,7 @@ const protectedPath: BuiltInRule = {
   name: "scope-protected-path",
   trigger: "A Write or Edit inside `.git/` (except `info/exclude`) or of the user's predexec settings",
   outcome: "Fails. Warns for a redirect into `.git/`",
-  matches: mayWrite,
+  matches: canWrite,
   validate(call, context) {
     const settings = configFolder(context.env);
     return writes(call).map((file) => {
