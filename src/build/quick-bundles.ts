@@ -1,5 +1,6 @@
-import { writeFileSync } from "node:fs";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setFlagsFromString } from "node:v8";
 import * as esbuild from "esbuild";
@@ -49,10 +50,13 @@ async function writeBundle(dist: string, name: QuickName, options: esbuild.Build
 
 async function cacheHook(root: string, dist: string): Promise<void> {
   const { exports: hook, script } = loadBundle(dist, "hook", createRequire(import.meta.url));
+  // Not a dry run, so that the code which writes telemetry and leases is cached too.
+  const home = mkdtempSync(join(tmpdir(), "predexec-build-"));
   for (const [tool_name, tool_input] of EVERYDAY_CALLS) {
     const input = JSON.stringify({ tool_name, tool_input, session_id: "build" });
-    await hook.answerHook("claude-code", input, { cwd: root, env: { HOME: dist }, dryRun: true });
+    await hook.answerHook("claude-code", input, { cwd: root, env: { HOME: home } });
   }
+  rmSync(home, { recursive: true });
   writeFileSync(bundleFiles(dist, "hook").cache, script.createCachedData());
 }
 

@@ -15,10 +15,9 @@ function isProse(call: Call): boolean {
   return call.kind === "response" || (changesFile(call) && PROSE_FILE.test(call.file?.real ?? ""));
 }
 
-/** An agent's plans and memory are no part of the writing, and neither is the state file. */
+/** An agent's plans and memory are no part of the writing. */
 function isExempt({ file }: Call, context: RuleContext): boolean {
-  if (!file) return false;
-  return Boolean(context.host.ownsPath?.(file.real, context.env)) || file.real === editorialStatePath(context);
+  return Boolean(file && context.host.ownsPath?.(file.real, context.env));
 }
 
 /** A prohibition judges what the call adds. Coverage and shape judge the whole. */

@@ -48,7 +48,8 @@ export async function execCommand(request: ExecRequest): Promise<number> {
   }
   try {
     // A redirect to a place that the policy opens is in scope. Removing such a place still is not.
-    const host = { ...RAW_HOST, ownsPath: policy && ((path: string) => mayWrite(policy, path)) };
+    const ownsPath = policy && ((path: string) => mayWrite(policy, path));
+    const host = { ...RAW_HOST, ownsPath, keepsParams: onlyLogs(settings.mode) };
     const { command, report } = await clearCommand(request, { host, cwd }, "exec");
     if (command === undefined) {
       printError(`The gate blocked this command, and nothing ran.\n${report}`);

@@ -28,9 +28,10 @@ function rowsOf({ ts, tool, status, block }: Entry): Row[] {
   return [new Map(Object.entries({ ...cells, ...guessFor(block) }).map(([name, cell]) => [name, oneLine(cell, 400)]))];
 }
 
-/** A spreadsheet may drop the apostrophe that keeps a cell from being a formula. */
+/** A spreadsheet may respell a time, and drop the apostrophe that keeps a cell from being a formula. */
 function keyOf(row: Row): string {
-  return `${row.get("ts")} ${row.get("command_preview")?.replace(/^'+/, "").trim()}`;
+  const ts = row.get("ts") ?? "";
+  return `${Date.parse(ts) || ts} ${row.get("command_preview")?.replace(/^'+/, "").trim()}`;
 }
 
 function humanCells(row: Row | undefined): [string, string][] {

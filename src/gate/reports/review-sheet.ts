@@ -40,7 +40,9 @@ function readRecords(file: string): string[][] {
 
 function sheetOf([header, ...records]: string[][]): Sheet {
   if (!header) return { columns: COLUMNS, rows: [] };
-  const names = header.map((name) => COLUMNS.find((known) => known === name.toLowerCase()) ?? name);
+  const names = header.map(
+    (name) => COLUMNS.find((known) => known === name.toLowerCase().replaceAll(" ", "_")) ?? name,
+  );
   const missing = NEEDED.find((name) => !names.includes(name));
   if (missing) throw new Error(`its first row has no column "${missing}"`);
   const repeated = names.find((name, index) => name !== "" && names.indexOf(name) !== index);

@@ -4,7 +4,7 @@ import { describe, expect, it } from "vitest";
 import { openGate, RAW_HOST } from "../../../engine/gate/context.ts";
 import { createGate } from "../../../src/gate/index.ts";
 import { makeFolder } from "../../support/folders.ts";
-import { verdicts } from "./support.ts";
+import { makeTeam, verdicts } from "./support.ts";
 
 const SCRIPTS = { "package.json": { scripts: { lint: "touch linted" } } };
 const WRITE = { tool: "write", params: { path: "a.js", content: "" } };
@@ -50,6 +50,13 @@ describe("a pack", () => {
     const results = await createGate({ cwd, homeDir: homeWith({ pack: "startup-safe" }) }).validate(WRITE);
     expect(verdicts(results)).toEqual([]);
     expect(existsSync(join(cwd, "linted"))).toBe(true);
+  });
+
+  it("of the user's has its checks run by the hook too", () => {
+    const files = { "package.json": { scripts: { typecheck: "echo 2 errors; exit 1" } } };
+    const { stdout } = makeTeam({ files, settings: { pack: "enterprise" } }).hook("raw", WRITE);
+    expect(verdicts(JSON.parse(stdout))).toEqual(["warn prewrite-external-checks"]);
+    expect(stdout).toContain("2 errors");
   });
 
   it.each([

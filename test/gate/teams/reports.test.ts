@@ -93,8 +93,8 @@ describe("the reports", () => {
 
   it("keep reviews from a sheet as a spreadsheet saved it, also of blocks that are gone", () => {
     const sheet = [
-      "\uFEFFts;command_preview;Human_Label;notes;owner",
-      '2026-03-02T10:03:00.000Z;"=1+1, ""x"" | y";wrong;"=SUM(A1)\nsecond line";ops',
+      "\uFEFFts;command_preview;Human label;notes;owner",
+      '2026-03-02 11:03:00+01:00;"=1+1, ""x"" | y";wrong;"=SUM(A1)\nsecond line";ops',
       "2026-01-01T00:00:00.000Z;old;right",
       ";;;;",
     ];
