@@ -46,10 +46,10 @@ export type DataPiece = {
 export type Pipeline = readonly SimpleCommand[];
 
 /**
- * An `integer` is one that the shell computed. `tokens` are letters and digits between blanks, such as commit ids or a
- * count. A `name` has no blank or wildcard. A `path` does not begin with a dash.
+ * An `integer` is one that the shell computed. A `count` is one number between blanks, or nothing. `tokens` are letters
+ * and digits between blanks, such as commit ids. A `name` has no blank or wildcard. A `path` does not begin with a dash.
  */
-export type DataShape = "integer" | "tokens" | "name" | "path" | "any";
+export type DataShape = "integer" | "count" | "tokens" | "name" | "path" | "any";
 
 export type ShellAssignment = { readonly name: string; readonly value: ShellWord };
 
@@ -150,4 +150,6 @@ export type AnalyzeOptions = {
   readonly maxLength?: number;
   /** Where bound text was inserted. It counts as data in a network reader's arguments. */
   readonly boundText?: readonly Span[];
+  /** What commands such as `pwd` print in the folder where the line starts. `$PWD` is then known too. */
+  readonly outputs?: ReadonlyMap<string, string>;
 };

@@ -44,7 +44,8 @@ export function optionSyntax(list: string, style: Omit<OptionSyntax, "arities"> 
     const names = name.startsWith("--") || style.singleDash ? [name] : [...name.slice(1)].map((letter) => `-${letter}`);
     for (const each of names) arities.set(each, ARITIES[entry.slice(name.length)] ?? "none");
   }
-  return { arities, ...style };
+  const { abbreviates, stopsAtOperand, singleDash } = style;
+  return { arities, abbreviates, stopsAtOperand, singleDash };
 }
 
 /** The same, built on first use, which keeps start-up short. */

@@ -30,6 +30,9 @@ const EXPORTED_PATTERN =
 /** Settings that match the patterns above, and the values with which they are harmless. */
 const HARMLESS: ReadonlyMap<string, RegExp> = new Map([
   ["PAGER", /^(?:cat)?$/],
+  ["GIT_PAGER", /^(?:cat)?$/],
+  ["GIT_OPTIONAL_LOCKS", /^0$/],
+  ["GIT_TERMINAL_PROMPT", /^0$/],
   ["GH_PAGER", /^(?:cat)?$/],
   ["GH_REPO", /^[\w.-]+\/[\w.-]+$/],
   ["GH_NO_UPDATE_NOTIFIER", /^\w*$/],

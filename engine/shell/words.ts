@@ -38,7 +38,17 @@ export function dropPrefix(word: ShellWord, length: number): ShellWord {
 
 /** Whether bash may cut the word into arguments that begin with anything at all. */
 export function splitsFreely(word: ShellWord): boolean {
-  return word.pieces?.some((piece) => piece.kind === "data" && piece.splits && piece.shape !== "tokens") ?? false;
+  return word.pieces?.some((piece) => piece.kind === "data" && piece.splits && !holdsTokens(piece)) ?? false;
+}
+
+/** Whether the piece is data of nothing but letters, digits and blanks. */
+export function holdsTokens(piece: WordPiece | undefined): boolean {
+  return piece?.kind === "data" && (piece.shape === "tokens" || piece.shape === "count");
+}
+
+export function isCount(word: ShellWord | undefined): boolean {
+  const [only, other] = word?.pieces ?? [];
+  return only?.kind === "data" && only.shape === "count" && !other;
 }
 
 /** Whether the word, or an argument that it splits into, may begin with a dash. */
@@ -47,7 +57,7 @@ export function mayBeOption(word: ShellWord): boolean {
   if (splitsFreely(word)) return true;
   let mayStartHere = true;
   for (const piece of piecesOf(word)) {
-    if (piece.kind === "data" && (piece.shape === "tokens" || piece.shape === "path")) {
+    if (piece.kind === "data" && (holdsTokens(piece) || piece.shape === "path")) {
       // These may be empty, and tokens may end in a blank, so what follows can start an argument.
       mayStartHere ||= piece.splits === true;
     } else {

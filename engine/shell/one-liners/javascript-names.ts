@@ -19,7 +19,7 @@ export const MODULES = nameSet("fs path os util process");
 /** Capitalised globals that compute and nothing else. */
 export const CLASSES =
   nameSet(`JSON Math Array String Number Boolean Date RegExp Map Set Error BigInt URL URLSearchParams
-  Infinity NaN TextDecoder TextEncoder`);
+  Infinity NaN Intl Uint8Array TypeError RangeError TextDecoder TextEncoder`);
 
 /** Lower-case globals and keywords that reach the machine. `node -e` makes every built-in module a global. */
 export const REFUSED_NAMES =

@@ -151,6 +151,9 @@ function isListening(tokens: readonly Token[], { start, end }: Range): boolean {
   return at > end && startsStatement && (!next || next.text === ";" || next.kind === "name");
 }
 
+/** Whatever its operands hold, `list.length - 1` and `+i` are numbers. */
+const NUMERIC = /^(?!yield )(?:(?:[\w$]+(?: \. [\w$]+)* )?-|\+) (?!yield)[\w$]+$/;
+
 /** A computed member could be `constructor`, so only a number or a plain string may stand in the brackets. */
 function vetBracket(vetting: Vetting, at: number): void {
   const { tokens } = vetting;
@@ -163,7 +166,13 @@ function vetBracket(vetting: Vetting, at: number): void {
   const isLoopList =
     before === "of" && /^(?:const|let|var)$/.test(tokens[at - 3]?.text ?? "") && tokens[at - 4]?.text === "(";
   const takesMember = (followsValue(tokens, at) && !isLoopList) || before === "?." || before === ">";
-  const [only] = tokens.slice(at + 1, close);
-  const isPlain = close === at + 2 && (only?.kind === "number" || isPlainMember(only?.value));
-  if ((takesMember || isComputedKey) && !isPlain) refuse(vetting, textOf(tokens.slice(at, close + 1)));
+  const key = tokens.slice(at + 1, close);
+  const isPlain =
+    key.length === 1
+      ? key[0]?.kind === "number" || isPlainMember(key[0]?.value)
+      : NUMERIC.test(key.map(({ text }) => text).join(" "));
+  if (isPlain || !(takesMember || isComputedKey)) return;
+  const remedy = "use `.at(i)`, `Object.entries` or a `Map`";
+  const reason = `the computed member ${named(`[${textOf(key)}]`)} could reach any code (${remedy})`;
+  vetting.verdict = stronger(vetting.verdict, unproven(reason));
 }

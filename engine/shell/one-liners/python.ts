@@ -82,8 +82,7 @@ function vetName(vetting: Vetting, start: number): number {
   const { tokens, modules } = vetting;
   const name = tokens[start]?.text ?? "";
   if (tokens[start - 1]?.text === ".") {
-    // `Path.replace` and `Path.copy` write files.
-    if (!ATTRIBUTES.has(name) || (/^(?:replace|copy)$/.test(name) && vetting.usesPathlib)) refuse(vetting, `.${name}`);
+    if (!isHarmlessAttribute(vetting, start)) refuse(vetting, `.${name}`);
     else if (vetting.usesPathlib && accessOf(name)) notePath(vetting, name, literalReceiver(tokens, start));
     return start;
   }
@@ -109,11 +108,33 @@ function vetName(vetting: Vetting, start: number): number {
   }
 }
 
+function isHarmlessAttribute({ tokens, usesPathlib }: Vetting, at: number): boolean {
+  const name = tokens[at]?.text ?? "";
+  // Unbuffered, this is a raw file, and its `type` opens any other for writing.
+  if (name === "buffer") return tokens[at + 1]?.text === ".";
+  // `Path.copy` and `Path.replace` write files.
+  if (usesPathlib && name === "copy") return false;
+  if (usesPathlib && name === "replace") return replacesText(tokens, at);
+  return ATTRIBUTES.has(name);
+}
+
+/** A path's `replace` fails on two arguments, unless it is taken from the class. So the class must be out of reach. */
+function replacesText(tokens: readonly Token[], at: number): boolean {
+  const [old, replacement] = callArguments(tokens, at + 1)?.args ?? [];
+  const reachesClass = ({ text }: Token, index: number) =>
+    text === "type" ||
+    (text === "Path" &&
+      tokens[index - 1]?.text !== "import" &&
+      !/^(?:\(|\.(?:cwd|home)$)/.test(textOf(tokens.slice(index + 1, index + 3))));
+  return old?.length === 1 && /^[^*]/.test(replacement?.[0]?.text ?? "") && !tokens.some(reachesClass);
+}
+
 /** `sys.path` and `os.environ` may be looked at, but a change to them would steer what is loaded. */
 function isPlainUse(full: string, tokens: readonly Token[], start: number): boolean {
   const around = (before: number, after: number) => textOf(tokens.slice(Math.max(start - before, 0), start + after));
   if (full === "sys.path") return around(2, 4) === "print(sys.path)";
-  return full === "os.environ" && /^os\.environ\.(?:get|items|keys)$/.test(around(0, 5));
+  if (full !== "os.environ") return false;
+  return /^os\.environ\.(?:get|items|keys)$/.test(around(0, 5)) || around(2, 4) === "print(os.environ[";
 }
 
 /** The string in `Path("name").method`. */

@@ -1,8 +1,9 @@
 import type { ShellWord } from "../analysis.ts";
 import { hasOption, optionValues } from "../options.ts";
 import { type Call, READS, unproven, type Verdict, writes } from "../verdict.ts";
-import { knownPrefix, literalWord, named } from "../words.ts";
-import { judgeRow, type Reader, type Table, usesAny } from "./reader.ts";
+import { CONTENT, knownPrefix, literalWord, mayBeOption, named, pathOperand } from "../words.ts";
+import { judgeRow } from "./judge-row.ts";
+import { type Reader, type Table, usesAny } from "./reader.ts";
 
 const TAR: Reader = {
   options: `-01234567tvxOzjJa --list --verbose --extract --get --to-stdout --gzip --gunzip --bzip2 --xz --zstd --auto-compress
@@ -40,6 +41,16 @@ function judgeTar(call: Call): Verdict {
   return judgeRow(TAR, { ...call, args: [...options, ...rest] });
 }
 
+/** Only `jar tf FILE` is known. Anywhere among its arguments, `-J` passes an option to Java and `@` names more of them. */
+function judgeJar({ args: [mode, file, more] }: Call): Verdict {
+  if (/^-?[cxu]/.test(mode?.value ?? "")) return writes("`jar` writes files, unless `t` comes first");
+  const lists = /^-?tv?f$/.test(mode?.value ?? "") && file && !more && !mayBeOption(file);
+  const isPlainFile = lists && (file.pieces?.[0]?.kind === "home" || /^[^@]/.test(knownPrefix(file)));
+  return isPlainFile
+    ? { effect: "read", paths: [pathOperand(file, CONTENT)] }
+    : unproven("`jar` is known to only read as `jar tf FILE`");
+}
+
 const TO_OUTPUT = "-c -l -t --stdout --to-stdout --list --test";
 
 export const ARCHIVES: Table = {
@@ -72,5 +83,6 @@ export const ARCHIVES: Table = {
         ? READS
         : writes("`unzip` writes files, unless `-l` or `-p` comes first"),
   },
+  jar: judgeJar,
   zipinfo: { open: true, operands: "content" },
 };

@@ -38,7 +38,7 @@ export const FILE_TOOLS: Table = {
     readsHere: "always",
   },
   "df realpath readlink namei lsattr getfacl": { open: true, operands: "names" },
-  "which whereis cygpath": { open: true },
+  "which where whereis cygpath": { open: true },
   tree: {
     style: "exact",
     options: `-aACdDfFghiJlnNpqQrsStuUvxX -I= -L= -P= --dirsfirst --filesfirst --noreport --prune --gitignore --du --si
@@ -81,5 +81,6 @@ export const FILE_TOOLS: Table = {
   },
   strings: binaryTool("-0123456789adfow -e= -n= -t= --all --bytes= --radix= --encoding= --print-file-name"),
   "nm size": binaryTool("-aABCDgnoPprSuU --demangle --dynamic --defined-only --undefined-only --extern-only"),
+  otool: binaryTool("-DfhlLtvV"),
   "readelf objdump": binaryTool("-aACdDefhlnprRsStTVWx -j= --demangle --wide --dyn-syms --syms --dynamic --headers"),
 };

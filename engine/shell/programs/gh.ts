@@ -10,7 +10,7 @@ function reads(options = ""): Reader {
 }
 
 function noun(verbs: Table, writeVerbs: string): Reader {
-  return { style: "exact", options: "-R= --repo=", verbs, writeVerbs };
+  return { style: "exact", options: "-R= --repo=", verbs, writeVerbs, explainsVerbs: true };
 }
 
 const LIST = "-L= --limit=";

@@ -3,7 +3,8 @@ import { type Call, mayBecomeOption, READS, unproven, type Verdict, writes } fro
 import { CONTENT, dataWord, mayBeOption, named, pathOperand, spellingOf } from "../words.ts";
 import { DIFF_OPTIONS, REF_FILTERS, REVISION_OPTIONS } from "./git-options.ts";
 import { diffPaths, gitPaths } from "./git-paths.ts";
-import { isListed, judgeRow, type Reader, usesAny } from "./reader.ts";
+import { judgeRow } from "./judge-row.ts";
+import { isListed, type Reader, usesAny } from "./reader.ts";
 
 const PATCHES = `-p -u -c -U -L -W -S -G --patch --unified --cc --patch-with-raw --patch-with-stat --word-diff --color-words
   --word-diff-regex --diff-merges --binary --check --function-context`;

@@ -3,7 +3,8 @@ import { hasOption, lazySyntax, optionValues, parseOptions } from "../options.ts
 import { type Call, mayBecomeOption, stronger, unknownOption, unproven, type Verdict } from "../verdict.ts";
 import { knownPrefix, literalWord, mayBeOption, NAMES, named, pathOperand, within } from "../words.ts";
 import { GIT_VERBS } from "./git-verbs.ts";
-import { judgeRow, type Table } from "./reader.ts";
+import { judgeRow } from "./judge-row.ts";
+import type { Table } from "./reader.ts";
 
 export const GIT: Table = { git: judgeGit };
 

@@ -14,7 +14,9 @@ import {
   writes,
 } from "../verdict.ts";
 import { CONTENT, named, pathOperand } from "../words.ts";
-import { judgeRow, type Reader, runsCode, type Table } from "./reader.ts";
+import { judgeRow } from "./judge-row.ts";
+import type { Reader, Table } from "./reader.ts";
+import { runsCode } from "./runs-code.ts";
 import { PIP } from "./toolchains.ts";
 
 export const INTERPRETERS: Table = {

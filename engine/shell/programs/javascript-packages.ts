@@ -1,7 +1,8 @@
 import type { ParsedArguments } from "../options.ts";
 import { type Call, READS, unproven, type Verdict, writes } from "../verdict.ts";
 import { named } from "../words.ts";
-import { type Reader, runsCode, type Table } from "./reader.ts";
+import type { Reader, Table } from "./reader.ts";
+import { runsCode } from "./runs-code.ts";
 
 const LISTING = `-aglp --all --global --json --long --parseable --depth= --omit= --include= --prod --production --dev --link
   --package-lock-only --silent --no-color`;

@@ -9,8 +9,10 @@ import { GH } from "./gh.ts";
 import { GIT } from "./git.ts";
 import { INTERPRETERS } from "./interpreters.ts";
 import { JAVASCRIPT_PACKAGES } from "./javascript-packages.ts";
+import { judgeRow } from "./judge-row.ts";
 import { NETWORK_TOOLS } from "./network-tools.ts";
-import { fixingOption, isListed, judgeRow, type Reader, runsCode, type Table } from "./reader.ts";
+import { indexTable, type Reader, type Table } from "./reader.ts";
+import { fixingOption, runsCode } from "./runs-code.ts";
 import { SEARCH_TOOLS } from "./search-tools.ts";
 import { SHELLS } from "./shells.ts";
 import { STOPPERS } from "./stoppers.ts";
@@ -39,20 +41,11 @@ export const TABLES: readonly Table[] = [
   STOPPERS,
 ];
 
-const rows = new Map<string, Reader | Judge>();
+let rows: ReadonlyMap<string, Reader | Judge> | undefined;
 
-/** Rows are found on demand, since indexing every table would slow each start. */
 function rowOf(name: string): Reader | Judge | undefined {
-  const known = rows.get(name);
-  if (known) return known;
-  for (const table of TABLES) {
-    const key = Object.keys(table).find((names) => names.includes(name) && isListed(names, name));
-    const row = key === undefined ? undefined : table[key];
-    if (!row) continue;
-    rows.set(name, row);
-    return row;
-  }
-  return undefined;
+  rows ??= indexTable(Object.assign({}, ...TABLES));
+  return rows.get(name);
 }
 
 const SYSTEM_FOLDER = /^(?:\/usr(?:\/local)?|\/opt\/homebrew)?\/s?bin\/(?=[^/]+$)/;
@@ -66,12 +59,12 @@ export function programName(head: ShellWord): string | undefined {
 
 export function judgeProgram(call: Call): Verdict {
   const { name } = call;
-  if (asksVersion(call)) return READS;
-  const row = name.includes("/")
-    ? undefined
-    : rowOf(name.includes(".") ? name.replace(/^(python|pip)3\.\d+$/, "$13") : name);
+  if (name.includes("/")) return runsCode(call);
+  const family = name.includes(".") ? name.replace(/^(python3|pip3)\.\d+$/, "$1") : name;
+  if (asksVersion(family, call.args)) return READS;
+  const row = rowOf(family);
   if (row) return withoutLeaks(judgeRow(row, call), call);
-  if (name.includes("/") || fixingOption(call)) return runsCode(call);
+  if (fixingOption(call)) return runsCode(call);
   return { effect: "script", reason: `${named(name)} is not a known read-only program`, entry: name };
 }
 

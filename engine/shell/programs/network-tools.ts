@@ -10,9 +10,9 @@ export const NETWORK_TOOLS: Table = {
   curl: {
     style: "negatable",
     options: `-046#fgGiIkLNqsSv -A= -d= -D= -e= -H= -m= -o= -r= -u= -w= -X= --compressed --connect-timeout= --data= --fail
-      --data-raw= --data-urlencode= --dump-header= --fail-with-body --get --globoff --head --header= --http1.1 --http2
+      --data-raw= --data-urlencode= --dump-header= --fail-with-body --get --globoff --head --header= --http1.0 --http1.1 --http2
       --include --insecure --ipv4 --ipv6 --location --max-filesize= --max-redirs= --max-time= --buffer --progress-bar
-      --progress-meter --noproxy= --output= --range= --referer= --request= --retry= --retry-delay= --retry-max-time=
+      --progress-meter --noproxy= --output= --range= --referer= --resolve= --request= --retry= --retry-delay= --retry-max-time=
       --retry-connrefused --retry-all-errors --show-error --silent --tlsv1.2 --url= --user= --user-agent= --verbose
       --write-out=`,
     writes: `-OJ -c= -F= -T= --remote-name --remote-name-all --remote-header-name --cookie-jar= --form= --upload-file= --json=

@@ -1,4 +1,5 @@
 import type { DataShape, SimpleCommand } from "../analysis.ts";
+import { spellingOf } from "../words.ts";
 
 const COMMIT_FILTERS = "--all|--tags|--reverse|--(?:no-)?merges|--first-parent|--max-(?:count|parents)=\\d+|-n|-n?\\d+";
 
@@ -17,23 +18,41 @@ const SHAPES: readonly (readonly [RegExp, DataShape])[] = [
   [/^git (?:branch --show-current|rev-parse --abbrev-ref [\w@][\w@{}/.-]*|symbolic-ref --short HEAD)$/, "name"],
   [/^git rev-parse --(?:show-toplevel|absolute-git-dir)$/, "path"],
   [/^(?:pwd(?: -[LP])?|go env GO(?:ROOT|PATH|MODCACHE)|npm (?:root|prefix)(?: -g)?|brew --prefix)$/, "path"],
-  [/^wc(?: -[clmw]+)*$/, "tokens"],
-  [/^(?:nproc|id -[ug]|seq(?: \d+){1,3}|date(?: -u)? \+(?:%[sYmdHMS])+)$/, "tokens"],
+  [/^(?:which|command -v) \w[\w.+-]*$/, "path"],
+  [/^(?:wc -[clmw]|nproc|id -[ug]|date \+%s)$/, "count"],
+  [/^(?:wc(?: -[clmw]+)*|seq(?: \d+){1,3}|date(?: -u)? \+(?:%[sYmdHMS])+)$/, "tokens"],
 ];
 
 /** What is known of the text that a command prints. */
-export function outputShape({ program, words, redirects }: SimpleCommand): DataShape {
+export function outputShape(command: SimpleCommand): DataShape {
+  const { program, words, redirects } = command;
   // An error message can hold anything.
   const keepsErrorsOut = redirects.every(({ operator, target }) => operator === "<" || target.value === "/dev/null");
   if (!keepsErrorsOut || words.some(({ value }) => value === undefined)) return "any";
   const args = words.slice(1).map(({ value }) => value ?? "");
-  if (program === "grep" && isCount(args)) return "tokens";
+  if (program === "grep" && countsMatches(args)) return "count";
+  if (printsOnlyPaths(command) || isHeadOfPaths(command)) return "path";
   if (args.some((arg) => /\s/.test(arg))) return "any";
   const line = [program, ...args].join(" ");
   return SHAPES.find(([pattern]) => pattern.test(line))?.[1] ?? "any";
 }
 
 /** `grep -c PATTERN`, with at most one file, prints no name. */
-function isCount([flags = "", ...operands]: readonly string[]): boolean {
+function countsMatches([flags = "", ...operands]: readonly string[]): boolean {
   return /^-[EFivwx]*c[EFivwx]*$/.test(flags) && operands.length <= 2 && !operands.some((word) => word[0] === "-");
+}
+
+/** A `find` that prints nothing but paths. Each begins with a starting point, and so is no option. */
+export function printsOnlyPaths({ program, words, redirects }: SimpleCommand): boolean {
+  return (
+    program === "find" &&
+    redirects.every(({ target }) => target.value === "/dev/null") &&
+    words.every(({ value }) => value !== undefined && !/^-(?:$|-|printf|ls|exec|ok|help|version)/.test(value))
+  );
+}
+
+/** Only the start of such a listing is certain: after a line break in a name, a line can begin with anything. */
+function isHeadOfPaths({ words, redirects, parent, pipedFrom }: SimpleCommand): boolean {
+  if (!pipedFrom || pipedFrom.parent !== parent || redirects.length > 0) return false;
+  return /^head(?: -\d+| -n ?\d+)?$/.test(words.map(spellingOf).join(" ")) && printsOnlyPaths(pipedFrom);
 }

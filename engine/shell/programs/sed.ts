@@ -1,4 +1,4 @@
-import type { ShellWord } from "../analysis.ts";
+import type { ShellWord, WordPiece } from "../analysis.ts";
 import { optionValues } from "../options.ts";
 import { opaque, READS, stronger, unproven, type Verdict, writes } from "../verdict.ts";
 import { knownPrefix, named, piecesOf } from "../words.ts";
@@ -25,6 +25,7 @@ export const SED: Reader = {
 
 /** The digits of a computed integer mean the same to sed as any others. */
 function judgeSedWord(word: ShellWord): Verdict {
+  if (word.pieces && !word.isMany && word.pieces.every(isPartOfRange)) return READS;
   let program = "";
   for (const piece of piecesOf(word)) {
     const isInteger = piece.kind === "data" && piece.shape === "integer";
@@ -32,6 +33,11 @@ function judgeSedWord(word: ShellWord): Verdict {
     program += isInteger ? "1" : piece.text;
   }
   return LINE_RANGE.test(program) ? READS : judgeSed(program);
+}
+
+/** A count may be empty or padded, so it may stand only among line numbers and `p`. */
+function isPartOfRange(piece: WordPiece): boolean {
+  return piece.kind === "data" ? piece.shape === "count" : piece.kind === "text" && /^[\d,+$;p]*$/.test(piece.text);
 }
 
 const LINE_RANGE = /^\d+(?:,\d+)?p$/;

@@ -1,6 +1,7 @@
 import { type Call, unproven, type Verdict, writes } from "../verdict.ts";
 import { named } from "../words.ts";
-import { runsCode, type Table } from "./reader.ts";
+import type { Table } from "./reader.ts";
+import { runsCode } from "./runs-code.ts";
 
 /** Programs that never run. They are listed to tell `write` from `script`, and to give a better reason. */
 export const STOPPERS: Table = {

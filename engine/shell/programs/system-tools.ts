@@ -44,6 +44,23 @@ export const SYSTEM_TOOLS: Table = {
       return setting ? writes(`${named(`sysctl ${setting.text}`)} may change a setting`) : READS;
     },
   },
+  ldconfig: {
+    style: "exact",
+    options: "-p --print-cache",
+    check: (parsed) => (hasOption(parsed, "-p", "--print-cache") ? READS : writes("`ldconfig` rebuilds its cache")),
+  },
+  ip: {
+    style: "go",
+    options: "-4 -6 -br -brief -j -json -o -s",
+    network: {},
+    verbs: {
+      "a addr address r route link neigh": {
+        style: "go",
+        verbs: { "show list": QUERY },
+        writeVerbs: "add del set flush",
+      },
+    },
+  },
   getent: { verbs: { "passwd group services protocols": QUERY } },
   crontab: {
     options: "-l",

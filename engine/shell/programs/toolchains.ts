@@ -1,7 +1,8 @@
 import { hasOption } from "../options.ts";
 import { type Call, READS, unproven, type Verdict, writes } from "../verdict.ts";
 import { named } from "../words.ts";
-import { type Reader, runsCode, type Table } from "./reader.ts";
+import type { Reader, Table } from "./reader.ts";
+import { runsCode } from "./runs-code.ts";
 import { formats } from "./stoppers.ts";
 
 function exact(options = "", more: Reader = {}): Reader {
@@ -52,6 +53,7 @@ export const TOOLCHAINS: Table = {
   "pip pip3": PIP,
   uv: exact("-q --quiet", {
     verbs: {
+      // Even `uv pip list` starts the interpreter in the project's `.venv`.
       pip: exact("", { writeVerbs: "install uninstall sync compile" }),
       "tool python": exact("", { writeVerbs: "install uninstall upgrade pin", scriptVerbs: "run" }),
     },
@@ -102,6 +104,10 @@ export const TOOLCHAINS: Table = {
     writeVerbs: "get install fmt fix generate clean work",
     scriptVerbs: "run vet tool",
   }),
+  "pkg-config pkgconf": exact(
+    `--cflags --cflags-only-I --libs --libs-only-l --libs-only-L --static --modversion --exists --list-all --variable=
+    --atleast-version= --print-requires --print-errors`,
+  ),
   brew: exact("--prefix --cellar --repository --cache", {
     verbs: {
       "list ls leaves config": exact("-1l --formula --cask --versions --pinned --full-name"),

@@ -1,4 +1,4 @@
-import type { Call } from "../verdict.ts";
+import type { ShellWord } from "../analysis.ts";
 import { nameSet } from "../words.ts";
 
 /**
@@ -15,12 +15,15 @@ const VERSION_ARGUMENTS: ReadonlyMap<string, ReadonlySet<string>> = new Map([
   ],
   ["-v", nameSet("node npm pnpm yarn npx bun tsc ruby gem perl php lua gcc clang make docker git nginx")],
   ["-V", nameSet("python python2 python3 pip pip3 uv rustc cargo rustup deno tmux ssh psql curl")],
+  ["-vV", nameSet("rustc cargo")],
+  ["-dumpmachine", nameSet("gcc g++ cc clang")],
+  ["-dumpversion", nameSet("gcc g++ cc clang")],
   ["-version", nameSet("java javac ffmpeg ffprobe")],
   ["version", nameSet("openssl terraform helm zig")],
 ]);
 
-export function asksVersion({ name, args }: Call): boolean {
+export function asksVersion(name: string, args: readonly ShellWord[]): boolean {
   if (args.length !== 1) return false;
   const programs = VERSION_ARGUMENTS.get(args[0]?.value ?? "");
-  return programs?.has(name.replace(/^(python3|pip3)\.\d+$/, "$1")) ?? false;
+  return programs?.has(name) ?? false;
 }

@@ -15,6 +15,7 @@ import {
 } from "../verdict.ts";
 import { CONTENT, dataWord, knownPrefix, literalWord, named, pathOperand, piecesOf, wordFrom } from "../words.ts";
 import { declarations } from "./builtins.ts";
+import { printsOnlyPaths } from "./output-shape.ts";
 import type { Table } from "./reader.ts";
 
 type CommandLaunch = Extract<Launch, { kind: "command" }>;
@@ -134,16 +135,11 @@ function adjustXargs(parsed: ParsedArguments, launch: CommandLaunch, { fedBy }: 
   return { ...run({ ...launch, words: appends ? [...replaced, input] : replaced, withoutInput: true }), paths };
 }
 
-/** `find … -print0` alone prints paths that begin with a starting point, so none is an option. */
+/** `find … -print0` alone keeps each path whole, whatever its name holds. */
 function printsWholePaths(stages: Pipeline | undefined): boolean {
   const [find, other] = stages ?? [];
-  if (find?.program !== "find" || other || find.redirects.some(({ target }) => target.value !== "/dev/null"))
-    return false;
-  const printsMore = /^-(?:$|-|print$|printf|ls|exec|ok|help|version)/;
-  return (
-    find.words.at(-1)?.value === "-print0" &&
-    find.words.every(({ value }) => value !== undefined && !printsMore.test(value))
-  );
+  if (!find || other || !printsOnlyPaths(find)) return false;
+  return find.words.at(-1)?.value === "-print0" && find.words.every(({ value }) => value !== "-print");
 }
 
 /** Puts `value` wherever the word holds `mark`, as `xargs -I` and `find -exec` do. */

@@ -1,7 +1,7 @@
 import type { ArithmeticBinary, ArithmeticExpression, ArithmeticWord } from "unbash";
 import { isIdentifier, judgeVariable } from "../variables.ts";
 import { opaque, unproven } from "../verdict.ts";
-import { dataWord, named } from "../words.ts";
+import { dataWord, isCount, named } from "../words.ts";
 import { substitute, walkHidden } from "./expand.ts";
 import { deeper, type Line, type Place, stop } from "./line.ts";
 import { lookUp } from "./parameters.ts";
@@ -92,7 +92,9 @@ function knownText(line: Line, text: string): string | undefined {
 export function isIntegerText(line: Line, text: string): boolean {
   if (NUMBER.test(text) || /^\$\{#\w+(?:\[[@*]\])?\}$/.test(text)) return true;
   const name = variableIn(text);
-  return name !== undefined && isInteger(lookUp(line, name));
+  const value = name === undefined ? undefined : lookUp(line, name);
+  // A count may be empty. By its bare name it is then 0, where `$name` would leave a gap in the expression.
+  return isInteger(value) || (name === text && isCount(value));
 }
 
 export function refuseArithmetic(line: Line, text: string): void {

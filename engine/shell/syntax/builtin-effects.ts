@@ -36,7 +36,7 @@ export function applyBuiltin(line: Line, { program, words }: SimpleCommand, plac
       );
     case "exit":
       // With a bad argument, some versions of bash go on.
-      return eitherWay(words.length <= 2 && isCount(words[1]) ? { ...state, isUnreachable: true } : state);
+      return eitherWay(words.length <= 2 && isExitCode(words[1]) ? { ...state, isUnreachable: true } : state);
     case "break":
     case "continue":
       line.jumps.push(state);
@@ -53,7 +53,7 @@ function readLine(state: State, args: readonly ShellWord[], { fedBy }: Place): S
   return name && fedBy ? withVariable(next, name, dataWord(`$${name}`, "any", fedBy)) : next;
 }
 
-function isCount(word: ShellWord | undefined): boolean {
+function isExitCode(word: ShellWord | undefined): boolean {
   return word === undefined || /^\d{1,3}$/.test(word.value ?? "");
 }
 

@@ -7,7 +7,18 @@ import { named, spellingOf } from "../words.ts";
 import { walkArithmetic } from "./arithmetic.ts";
 import { expandBraces } from "./braces.ts";
 import { type Atom, toFields, toValue, unknown } from "./fields.ts";
-import { ALL_BOUND, deeper, holdsBoundText, LimitError, type Line, type Place, placeIn, spend, stop } from "./line.ts";
+import {
+  ALL_BOUND,
+  deeper,
+  holdsBoundText,
+  knownOutput,
+  LimitError,
+  type Line,
+  type Place,
+  placeIn,
+  spend,
+  stop,
+} from "./line.ts";
 import { allArguments, expandParameter, expandVariable } from "./parameters.ts";
 import { inSubshell, refuseSyntax, walkScript } from "./statements.ts";
 
@@ -154,6 +165,8 @@ function partAtoms(expansion: Expansion, part: WordPart, isQuoted: boolean): Ato
     case "CommandExpansion": {
       if (text.startsWith("${")) stop(line, opaque(`${named(text)} runs in the shell itself`));
       const output = substitute(line, part, place);
+      const known = line.options.outputs && knownOutput(line, plainSource(output));
+      if (known !== undefined) return [{ kind: splits ? "loose" : "text", text: known }];
       return [splits && output.shape !== "name" ? { ...output, splits } : output];
     }
     case "ProcessSubstitution":
@@ -171,6 +184,12 @@ function partAtoms(expansion: Expansion, part: WordPart, isQuoted: boolean): Ato
       if (expansion.splits) refuseSyntax(line, `${named(text)} needs the \`extglob\` option`);
       return [unknown(text, splits)];
   }
+}
+
+/** The one command whose output this is, without a redirect that only drops its errors. */
+function plainSource({ namedBy = [] }: DataPiece): string {
+  const [only, other] = namedBy;
+  return only && !other ? only.source.replace(/ 2> ?\/dev\/null$/, "") : "";
 }
 
 function hidesExpansion(text: string): boolean {

@@ -63,6 +63,11 @@ export function stop(line: Line, verdict: Verdict): void {
   if (verdict.isOpaque) line.isComplete = false;
 }
 
+/** What the caller says that `command` prints, while the line is in the folder where it started. */
+export function knownOutput({ options, state }: Line, command: string): string | undefined {
+  return state.folders?.length === 1 && state.folders[0] === "." ? options.outputs?.get(command) : undefined;
+}
+
 /** Counts words and commands, which loops and braces can multiply. */
 export function spend(line: Line, work: number): void {
   line.work += work;

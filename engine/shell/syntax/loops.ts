@@ -1,7 +1,7 @@
 import type { ArithmeticFor, For, Select, While } from "unbash";
 import type { ShellWord } from "../analysis.ts";
 import { judgeVariable } from "../variables.ts";
-import { dataWord, mayBeOption, piecesOf, splitsFreely } from "../words.ts";
+import { dataWord, holdsTokens, mayBeOption, piecesOf, splitsFreely } from "../words.ts";
 import { walkArithmetic } from "./arithmetic.ts";
 import { expandWord } from "./expand.ts";
 import { type Line, type Place, stop } from "./line.ts";
@@ -46,7 +46,7 @@ const ANY_WORDS: ShellWord = {
 function elementOf(word: ShellWord): ShellWord {
   const [first, other] = piecesOf(word);
   if (!piecesOf(word).some((piece) => piece.kind === "data" && piece.splits)) return { ...word, isMany: false };
-  if (first?.kind === "data" && first.shape === "tokens" && !other) return dataWord(word.text, "tokens");
+  if (holdsTokens(first) && !other) return dataWord(word.text, "tokens");
   return dataWord(
     word.text,
     splitsFreely(word) || mayBeOption(word) ? "any" : "path",

@@ -2,11 +2,11 @@ import type { ParameterExpansionPart, ParameterOperation, Word } from "unbash";
 import type { DataShape, ShellWord } from "../analysis.ts";
 import { judgeVariable } from "../variables.ts";
 import { opaque } from "../verdict.ts";
-import { dataWord, named, namesIn, piecesOf } from "../words.ts";
+import { dataWord, literalWord, named, namesIn, piecesOf } from "../words.ts";
 import { isIntegerText, refuseArithmetic } from "./arithmetic.ts";
 import { type Expansion, expandValue, walkHidden } from "./expand.ts";
 import { type Atom, unknown } from "./fields.ts";
-import { deeper, type Line, stop } from "./line.ts";
+import { deeper, knownOutput, type Line, stop } from "./line.ts";
 import { withVariable } from "./state.ts";
 
 function shaped(names: string, shape: DataShape): [string, ShellWord][] {
@@ -21,6 +21,8 @@ const BUILT_IN: ReadonlyMap<string, ShellWord> = new Map([
 ]);
 
 export function lookUp(line: Line, name: string): ShellWord | undefined {
+  const folder = name === "PWD" ? knownOutput(line, "pwd") : undefined;
+  if (folder !== undefined) return literalWord(folder);
   if (!/^\d+$/.test(name)) return line.state.variables.get(name) ?? BUILT_IN.get(name);
   // After a word that may become several, it is not known which is which.
   const upToIt = line.state.positional?.slice(0, Number(name) + 1) ?? [];

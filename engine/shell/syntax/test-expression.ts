@@ -2,7 +2,7 @@ import type { TestExpression, Word } from "unbash";
 import type { ShellWord } from "../analysis.ts";
 import { FILE_COMPARISONS, FILE_TESTS } from "../programs/test.ts";
 import { isIdentifier } from "../variables.ts";
-import { literalWord, NAMES, nameSet, pathOperand, piecesOf } from "../words.ts";
+import { isCount, literalWord, NAMES, nameSet, pathOperand, piecesOf } from "../words.ts";
 import { refuseArithmetic } from "./arithmetic.ts";
 import { expandValue } from "./expand.ts";
 import { deeper, type Line, type Place } from "./line.ts";
@@ -49,5 +49,9 @@ export function walkTest(line: Line, node: TestExpression, outer: Place): void {
 }
 
 function isNumber(word: ShellWord): boolean {
-  return isInteger(word) || piecesOf(word).every((piece) => piece.kind === "text" && /^\d+$/.test(piece.text));
+  return (
+    isInteger(word) ||
+    isCount(word) ||
+    piecesOf(word).every((piece) => piece.kind === "text" && /^\d+$/.test(piece.text))
+  );
 }

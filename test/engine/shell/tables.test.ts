@@ -26,6 +26,7 @@ const NEEDS = [
   [/^(?:dig|nslookup|host)$/, "example.invalid"],
   [/^wget$/, "--no-hsts -O- https://example.invalid"],
   [/^(?:unzip|crontab)$/, "-l"],
+  [/^ldconfig$/, "-p"],
   [/^git clean$/, "-n"],
   [/^git apply$/, "--check"],
   [/^git stash$/, "list"],
