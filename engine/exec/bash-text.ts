@@ -1,5 +1,3 @@
-export { singleQuote as quote } from "../shell/quote.ts";
-
 /**
  * A tag for bash source. Backslashes stay as written, and `\${` stands for bash's own `${`.
  * Inserted values are source too: quote those that are data.

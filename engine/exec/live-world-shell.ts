@@ -1,5 +1,6 @@
 import type { Settings } from "../config/settings.ts";
 import type { DeniedFile } from "../policy/denied-files.ts";
+import { folderOutputs } from "../policy/folder-outputs.ts";
 import { findHiding } from "../policy/hidden-paths.ts";
 import type { HostRules } from "../policy/host-rules.ts";
 import { coverFor, type Line, lineRefusal } from "../policy/line-guard.ts";
@@ -42,13 +43,16 @@ export async function openShellSide({ scene, settings, rules, shells }: ShellCon
     return { ...where, command, analysis, cwd, rehearse: settings.rehearse };
   }
 
-  function analyze({ command, boundText }: ShellOp): Analysis {
+  function analyze({ command, boundText }: ShellOp, outputs?: ReadonlyMap<string, string>): Analysis {
     const { readOnlyHeads, allowScripts } = settings;
-    return analyzeCommand(command, { readOnlyHeads, allowScripts, boundText });
+    return analyzeCommand(command, { readOnlyHeads, allowScripts, boundText, outputs });
   }
 
-  async function inspect(analysis: Analysis): Promise<Inspected> {
-    const { commands } = analysis;
+  async function inspect(op: ShellOp, analysis: Analysis): Promise<Inspected> {
+    // These serve the path checks alone, so that a line has the same effect in every folder.
+    const outputs = await folderOutputs(op.command, scene);
+    const resolved = outputs.size > 0 ? analyze(op, outputs) : analysis;
+    const { commands } = resolved.effect === "read" ? resolved : analysis;
     const isConfined = sandbox.name !== "none" && !(needsOf(analysis).isScript && (await shells.whyNoOverlay(site)));
     return { analysis, line: { commands, targets: targetsOf(commands, scene), isConfined } };
   }
@@ -80,7 +84,7 @@ export async function openShellSide({ scene, settings, rules, shells }: ShellCon
       const { effect } = analysis;
       const refusal = await effectRefusal(op, analysis);
       if (refusal) return { effect, refusal };
-      const inspected = await inspect(analysis);
+      const inspected = await inspect(op, analysis);
       const reason = await permissionRefusal(op, inspected);
       if (reason !== undefined) return { effect, refusal: { stop: "policyStop", reason } };
       cleared.set(op, inspected);
@@ -88,7 +92,7 @@ export async function openShellSide({ scene, settings, rules, shells }: ShellCon
     },
 
     async run(op, options) {
-      const { analysis, line } = cleared.get(op) ?? (await inspect(analyze(op)));
+      const { analysis, line } = cleared.get(op) ?? (await inspect(op, analyze(op)));
       const { hidden, note, refusal } = await coverFor(line, scene);
       if (refusal) return { exit: 126, stdout: "", stderr: `predexec: the command did not run: ${refusal}\n`, ms: 0 };
       const result = await shells.run(requestFor(op, analysis, siteHiding(hidden)), options);

@@ -43,6 +43,11 @@ function ask({ top, env }: Repository, args: readonly string[], input = ""): Pro
   });
 }
 
+/** What `git rev-parse --show-toplevel` prints in `folder`. A repository's settings can make that any folder. */
+export async function workTree(folder: string, env: NodeJS.ProcessEnv): Promise<string | undefined> {
+  return (await ask({ top: folder, env }, ["rev-parse", "--show-toplevel"]))?.replace(/\n+$/, "");
+}
+
 function pathsIn(output: string | undefined, top: string): string[] | undefined {
   return output === undefined
     ? undefined

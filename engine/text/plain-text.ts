@@ -6,10 +6,10 @@ export function withoutEscapes(text: string): string {
   return text.replace(ESCAPE_SEQUENCE, "");
 }
 
-/** Text that cannot drive a terminal: tab and line feed are the only controls left. */
+/** Text that cannot drive a terminal: tab and line feed are the only controls left. A NUL ends a line. */
 export function plainText(text: string): string {
   return withoutEscapes(text)
-    .replace(/\r\n?|[\u2028\u2029]/g, "\n")
+    .replace(/\r\n?|[\0\u2028\u2029]/g, "\n")
     .replace(CONTROL, "");
 }
 

@@ -21,6 +21,11 @@ function isNoise(text: string): boolean {
   return undecodable > sample.length / 10 && /[\x01-\x06\x0e-\x1a\x1c-\x1f]/.test(sample);
 }
 
+/** What `-z` and `-print0` print: pieces of text, each ended by one NUL. UTF-16 has a NUL after every letter. */
+function isRecords(text: string): boolean {
+  return text.endsWith("\0") && !/^\0|\0\0|(?:\0[^\0]){4}\0|[\x01-\x08\x0e-\x1a\uFFFD]/.test(text);
+}
+
 /** Where the end of `data` may be the start of `mark`, whose first byte occurs in it only once. */
 function partialMarkAt(data: Buffer, mark: Buffer): number {
   const tail = data.subarray(Math.max(0, data.length - mark.length + 1));
@@ -42,7 +47,7 @@ export function createCapture(endMark: string, onText: (text: string) => void): 
 
   function emit(piece: string): void {
     text += piece;
-    if (piece !== "") onText(piece);
+    if (piece !== "" && !hasNul) onText(piece);
   }
 
   function keep(data: Buffer): void {
@@ -50,7 +55,7 @@ export function createCapture(endMark: string, onText: (text: string) => void): 
     if (kept.length < data.length) state = "full";
     bytes += kept.length;
     hasNul ||= kept.includes(0);
-    if (!hasNul) emit(decoder.write(kept));
+    emit(decoder.write(kept));
   }
 
   function scan(data: Buffer): void {
@@ -72,8 +77,8 @@ export function createCapture(endMark: string, onText: (text: string) => void): 
     trailer: () => afterMark?.toString("utf8", 0, afterMark.indexOf(0)) ?? "",
     finish() {
       // Half a character at a cut is dropped. At the true end it is the command's own fault, and shows.
-      if (state === "ended" && !hasNul) emit(decoder.end());
-      return hasNul || isNoise(text) ? { text: "", binaryBytes: bytes } : { text };
+      if (state === "ended") emit(decoder.end());
+      return (hasNul ? !isRecords(text) : isNoise(text)) ? { text: "", binaryBytes: bytes } : { text };
     },
   };
 }

@@ -36,6 +36,14 @@ describe.each(noSandbox ? ["off"] : ["off", "auto"])("with the sandbox mode %s",
       expect(await mover.refusal("cat ~/.codex/auth.json")).toMatchObject(stopped());
     });
 
+    it("checks a path below $PWD, and below the top that the repository really names", async () => {
+      const steered = makeUser({ mode, home: HOME, sandbox: { denyRead: [".env"] }, files: { ".env": SECRET } });
+      expect(await steered.refusal("cat $PWD/.env")).toMatchObject(stopped(".env"));
+      expect(JSON.stringify(await steered.attempt("cd ~ && cat $PWD/.netrc"))).not.toContain(SECRET);
+      git(steered.root, "config", "core.worktree", steered.home);
+      expect(await steered.refusal("cat $(git rev-parse --show-toplevel)/.netrc")).toMatchObject(stopped(".netrc"));
+    });
+
     it("covers the target of a denied link", async () => {
       const linker = makeUser({ mode, files: { "dotfiles/aws/credentials": SECRET, "dotfiles/key": SECRET } });
       writeFiles(linker.home, { ".ssh/config": "" });
@@ -66,6 +74,9 @@ describe.each(noSandbox ? ["off"] : ["off", "auto"])("with the sandbox mode %s",
       'for f in $(git ls-files); do wc -l "$f"; done',
       'for f in src/*.js; do cat "$f"; done',
       'git ls-files | while read -r f; do wc -l "$f"; done',
+      'cat $PWD/README.md "$(pwd)/README.md"',
+      "cd $(git rev-parse --show-toplevel) && cat README.md",
+      'top="$(git rev-parse --show-toplevel 2>/dev/null)"; cd src; cat "$top/README.md"',
       "ls -a ~ ~/.ssh",
       "cat README.md 2>/dev/null </dev/null",
     ])("lets `%s` run in a project that holds no denied file", async (command) => {

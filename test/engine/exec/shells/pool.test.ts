@@ -103,6 +103,8 @@ describe.each(MODES)("a shell with the sandbox %s", (mode) => {
       "head -c 300 /dev/zero; echo text >&2",
       { stdout: "", stderr: "text\n", binary: { stdout: 300 } },
     ],
+    ["prints names ended by NUL", "printf '%s\\0' a.ts 'b c.ts'", { stdout: "a.ts\0b c.ts\0" }],
+    ["prints UTF-16", "printf '%s\\0' h e l l o", { stdout: "", binary: { stdout: 10 } }],
     ["prints Latin-1", "printf 'caf\\351'", { stdout: "caf\uFFFD" }],
     ["kills its shell", "kill -9 $$; sleep 60", { exit: 1, notes: [expect.stringContaining("shell was killed")] }],
     ["closes its streams", "exec >&- 2>&-; exit 4", { exit: 4 }],
