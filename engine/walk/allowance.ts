@@ -17,6 +17,17 @@ const CANCELLED = "the call was cancelled";
 const OUT_OF_TIME = `the walk reached its limit of ${WALK_LIMITS.durationMs / 1000} s`;
 const OUT_OF_ROOM = `the walk captured more than its limit of ${WALK_LIMITS.capturedBytes / 2 ** 20} MiB`;
 
+/** A debugger walks over the same results at every key. */
+const sizes = new WeakMap<OpResult, number>();
+
+function bytesOf(result: OpResult): number {
+  const { stdout, stderr, wholeFile = "" } = result;
+  const bytes =
+    sizes.get(result) ?? Buffer.byteLength(stdout) + Buffer.byteLength(stderr) + Buffer.byteLength(wholeFile);
+  sizes.set(result, bytes);
+  return bytes;
+}
+
 export function createAllowance(caller: AbortSignal | undefined): Allowance {
   const controller = new AbortController();
   let why: string | undefined;
@@ -43,8 +54,8 @@ export function createAllowance(caller: AbortSignal | undefined): Allowance {
         leftMs -= performance.now() - started;
       }
     },
-    count({ stdout, stderr, wholeFile = "" }) {
-      leftBytes -= Buffer.byteLength(stdout) + Buffer.byteLength(stderr) + Buffer.byteLength(wholeFile);
+    count(result) {
+      leftBytes -= bytesOf(result);
       if (leftBytes < 0) end(OUT_OF_ROOM);
     },
     close() {

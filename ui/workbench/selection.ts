@@ -5,11 +5,11 @@ import { clamp, distanceOf, type ListPosition, type Motion, move, settle } from 
 import type { Ui } from "../store/state.ts";
 import { inside } from "../text/frame.ts";
 import { indexOfNode } from "./debug/timeline.ts";
-import { type Bench, benchOf, change, shownDocument } from "./state.ts";
+import { type Bench, benchOf, change, shapeOf, shownDocument } from "./state.ts";
 import { ancestorsOf, type Tree, type TreeRow, treeOf } from "./tree.ts";
 
 export function treeIn(bench: Bench): Tree {
-  return treeOf(shownDocument(bench).outline, bench.folded);
+  return treeOf(shapeOf(bench), bench.folded);
 }
 
 /** Operations and parameters have no row in the tree, so their node or the plan stands for them. */
@@ -29,7 +29,7 @@ const treeHeight = (ui: Ui) => inside(bodySize(ui.getState())).height;
 /** Moves the one cursor that tree, node pane and output share, unfolding whatever hides the part. */
 export function select(ui: Ui, wanted: Part, more: Partial<Bench> = {}): void {
   const bench = { ...benchOf(ui), ...more };
-  const { outline } = shownDocument(bench);
+  const outline = shapeOf(bench);
   const selection = nearestPart(outline, wanted);
   const node = nodeOf(selection);
   const above = node === undefined ? [] : [...(selection.kind === "edge" ? [node] : []), ...ancestorsOf(outline, node)];

@@ -1,4 +1,4 @@
-import type { Values } from "../../engine/plan/plan.ts";
+import type { Plan, Values } from "../../engine/plan/plan.ts";
 import type { Walked } from "../../engine/record/compare.ts";
 import type { Search } from "../../engine/regex/search.ts";
 import type { WalkEvent } from "../../engine/walk/events.ts";
@@ -126,6 +126,11 @@ export function change(ui: Ui, changes: Partial<Bench>): void {
 
 export function shownDocument(bench: Bench): PlanDocument {
   return bench.preview ?? bench.document;
+}
+
+/** A plan with the shown one's nodes and links. Typing a condition changes neither, so the tree is not built anew. */
+export function shapeOf({ document, preview }: Bench): Plan {
+  return (preview && preview.outline.nodes.length !== document.outline.nodes.length ? preview : document).outline;
 }
 
 export function isEdited(bench: Bench): boolean {

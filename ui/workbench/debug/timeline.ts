@@ -6,7 +6,7 @@ import type { Stop } from "../../../engine/walk/events.ts";
 import { stepsOf } from "../../../engine/walk/tape.ts";
 import { EMPTY_TRACE, type Trace, type Visit } from "../../../engine/walk/trace.ts";
 import { type EdgePart, nodeOf } from "../../document/part.ts";
-import { type Bench, shownDocument } from "../state.ts";
+import { type Bench, shapeOf, shownDocument } from "../state.ts";
 import { nodeIndexes } from "../tree.ts";
 
 export function traceIn(bench: Bench): Trace {
@@ -39,7 +39,7 @@ export function selectedNode(bench: Bench): PlanNode | undefined {
 }
 
 export function indexOfNode(bench: Bench, id: string | undefined): number | undefined {
-  return id === undefined ? undefined : nodeIndexes(shownDocument(bench).outline).get(id);
+  return id === undefined ? undefined : nodeIndexes(shapeOf(bench)).get(id);
 }
 
 /** The steps on the tape that no longer count, because the first of them has been edited. */

@@ -34,7 +34,8 @@ function withCondition(plan: Plan, { part, isNew }: Slot, when: Condition): Plan
 function previewOf(document: PlanDocument, slot: Slot, when: Condition): PlanDocument {
   const key = keyOf(slot.part);
   const outline = withCondition(document.outline, slot, when);
-  const faults = checkStructure(outline).filter(({ path }) => keyOf(partAt(path)) === key);
+  const ownEdgesOnly = outline.nodes.map((node, index) => (index === slot.part.node ? node : { ...node, edges: [] }));
+  const faults = checkStructure({ ...outline, nodes: ownEdgesOnly }).filter(({ path }) => keyOf(partAt(path)) === key);
   const elsewhere = document.problems.filter(
     (problem) => slot.isNew || keyOf(partOfProblem(document, problem)) !== key,
   );
