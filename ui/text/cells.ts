@@ -1,7 +1,7 @@
 import stringWidth from "string-width";
 
 /** ASCII, and the arrows, lines and marks that the interface draws with: one cell for each code unit. */
-const ONE_CELL_EACH = /^[\x20-\x7e·…←-↓─-╿▐■●○◆◇▸▾›✓✗≠×∅↵␀-␡]*$/;
+const ONE_CELL_EACH = /^[\x20-\x7e·…←-↓─-╿▐▌■●○◆◇▸▾›✓✗≠×∅↵␀-␡]*$/;
 
 let segmenter: Intl.Segmenter | undefined;
 

@@ -50,7 +50,7 @@ export function framePane(content: PaneContent, size: Size, focused: boolean): L
     const edge = isOnThumb(row, height, content.scroll) ? "┃" : "│";
     return [
       span("│", tone),
-      selected ? span("▐", "accent") : gap(1),
+      selected ? span(focused ? "▐" : "▌", "accent") : gap(1),
       ...(selected && focused ? retone(text, "selected") : text),
       span(edge, tone),
     ];

@@ -46,7 +46,7 @@ describe.skipIf(lacks("tmux"))("debugging an agent", () => {
     ui.type("f");
     await ui.sees("FORK", "done: leaf", "step 3 of 3 live", "The weight of the ripe fruit", "rules: claude-code");
     ui.type("=");
-    await ui.sees('the first stopped (noEdgeMatch), and the second went to "show"', /▐≠\s+✗ stdout.*▐≠\s+✓ stdout/);
+    await ui.sees('the first stopped (noEdgeMatch), and the second went to "show"', /▌≠\s+✗ stdout.*▐≠\s+✓ stdout/);
     ui.press("Escape");
     await ui.sees("FORK");
     ui.type("sfixed.json\r");

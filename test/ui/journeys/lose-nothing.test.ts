@@ -99,7 +99,7 @@ describe.skipIf(lacks("tmux"))("losing nothing", () => {
     const { env, open } = setUp(COMMENTED.replace('"id": "more",', '"id": "more"'));
     env.VISUAL = `sh -c 'sed "s/\\"more\\" /\\"more\\", /" "$0" > "$0.new" && mv "$0.new" "$0"'`;
     const ui = await open();
-    await ui.sees("line 6: Not valid JSON", /▐ 6 /, "E editor");
+    await ui.sees("line 6: Not valid JSON", /▌ 6 /, "E editor");
     ui.type("E");
     await ui.sees('paused before "look"', "(edited)");
   });
