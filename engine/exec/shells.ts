@@ -6,8 +6,8 @@ import { operationFor } from "./operation.ts";
 import { createPlacement } from "./placement.ts";
 import { createPool } from "./pool/pool.ts";
 import { cancelledOutcome, type Outcome, runOperation } from "./pool/run-operation.ts";
+import { blindCommand, blindSpotNotes } from "./sandbox/blind-spots.ts";
 import { rehearsalNotes } from "./sandbox/rehearsal.ts";
-import { ownerNotes } from "./sandbox/root-identity.ts";
 import { needsOf, type Site, shellSpec } from "./shell-spec.ts";
 
 export type { HiddenPath, SandboxMode, Site } from "./shell-spec.ts";
@@ -32,7 +32,8 @@ export type Shells = {
   whyNoOverlay(site: Site): Promise<string | undefined>;
   /**
    * Why the command must not run here, as a clause, or nothing if it may. It covers a program named by the repository
-   * that cannot be neutralised, a script that needs an overlay and has none, and a required sandbox that is missing.
+   * that cannot be neutralised, a read that the sandbox blinds, a script that needs an overlay and has none, and a
+   * required sandbox that is missing.
    */
   whyNot(request: ShellRequest): Promise<string | undefined>;
   /** For a request that `whyNot` cleared. A failure is a result, never a rejection. */
@@ -74,7 +75,7 @@ export function createShells(): Shells {
     const notes = [
       ...(outcome.notes ?? []),
       ...(route.kind === "rehearsal" ? rehearsalNotes(outcome.exit) : []),
-      ...(route.kind === "read-only" ? ownerNotes(request.analysis, outcome.stdout) : []),
+      ...(route.kind === "read-only" ? blindSpotNotes(request.analysis, outcome.stdout) : []),
       ...(route.note ? [route.note] : []),
       ...withheld.map((name) => `${name} is set, but predexec keeps it from commands.`),
     ];
@@ -90,7 +91,8 @@ export function createShells(): Shells {
       // A rehearsal runs the repository's code anyway, and confines it.
       if (route.kind === "rehearsal") return undefined;
       const { analysis, root, cwd, env = process.env } = request;
-      return unguardedProgram(analysis, { root, cwd, env });
+      const blind = route.kind === "read-only" ? blindCommand(analysis) : undefined;
+      return blind ?? unguardedProgram(analysis, { root, cwd, env });
     },
     async run(request, options) {
       const start = performance.now();

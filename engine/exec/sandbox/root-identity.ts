@@ -1,6 +1,5 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import type { Socket } from "node:net";
-import type { Analysis } from "../../shell/analysis.ts";
 import { inspect } from "../locations.ts";
 
 /*
@@ -44,12 +43,4 @@ export function mapEveryId(info: Socket, block: Socket): Promise<void> {
     info.destroy();
     block.end("1", () => block.destroy());
   });
-}
-
-/** Says so when a command's answer may hold the stand-in for an id that is not mapped. */
-export function ownerNotes({ commands }: Analysis, output: string): string[] {
-  const showsOwners = commands.some(({ program }) => /^(ps|top|ls|stat|find|id)$/.test(program ?? ""));
-  if (!showsOwners || process.platform !== "linux" || isFullRoot() || !/\b(nobody|nogroup|65534)\b/.test(output))
-    return [];
-  return ["In the sandbox, every other user and group shows as nobody or nogroup (65534)."];
 }

@@ -1,7 +1,7 @@
 import { hasOption } from "../options.ts";
 import { READS, unproven, writes } from "../verdict.ts";
 import { knownPrefix, named } from "../words.ts";
-import type { Reader, Table } from "./reader.ts";
+import { type Reader, type Table, usesAny } from "./reader.ts";
 
 const QUERY: Reader = { style: "exact" };
 
@@ -10,7 +10,9 @@ export const SYSTEM_TOOLS: Table = {
   "uname whoami id groups nproc uptime tty logname users who w locale getconf printenv free lscpu lsblk lsmod": {
     open: true,
   },
-  "ps pgrep pidof pstree vmstat vm_stat sw_vers lsb_release findmnt netstat tasklist": { open: true },
+  "ps pgrep pidof pstree vmstat vm_stat sw_vers lsb_release findmnt tasklist": { open: true },
+  // Without the network, it would describe the sandbox's own empty one.
+  netstat: { open: true, network: {} },
   arch: { maxOperands: 0 },
   "date gdate": {
     options: "-juR -d= -I=? -r= -v= --date= --iso-8601=? --reference= --rfc-email --rfc-3339= --utc --universal",
@@ -24,6 +26,7 @@ export const SYSTEM_TOOLS: Table = {
   hostname: {
     options: "-AdfiIs --fqdn --short --domain --ip-address --all-ip-addresses",
     writes: "-b -F= --file=",
+    check: (parsed) => (usesAny(parsed, "-A -I --all-ip-addresses") ? { effect: "read", network: {} } : READS),
     maxOperands: 0,
   },
   lsof: {

@@ -8,6 +8,7 @@ import { findBackend } from "../../../../engine/exec/sandbox/find-backend.ts";
 import { isFullRoot } from "../../../../engine/exec/sandbox/root-identity.ts";
 import { seatbeltProfile } from "../../../../engine/exec/sandbox/seatbelt.ts";
 import { spawnUnder } from "../../../../engine/exec/sandbox/spawn-under.ts";
+import { needsOf } from "../../../../engine/exec/shell-spec.ts";
 import { makeFolder, writeFiles } from "../../../support/folders.ts";
 import { lacks } from "../../../support/programs.ts";
 import { lacksSandbox, requestFor, run, runAsRead, shells, uniqueSeconds } from "../../../support/shells.ts";
@@ -38,6 +39,25 @@ describe.skipIf(lacksSandbox)("the sandbox", () => {
     expect(snapshot(root)).toEqual(before);
     await run("touch new", { root, settings, mode: "off" });
     expect(snapshot(root)).toHaveProperty("new");
+  });
+
+  describe.runIf(process.platform === "linux")("where its answer is not the machine's", () => {
+    it("stops lsof, which would call every port free", async () => {
+      expect(await shells.whyNot(requestFor("lsof -i :3000"))).toContain("ss -ltn");
+      expect(await shells.whyNot(requestFor("lsof -i :3000", { mode: "off" }))).toBeUndefined();
+    });
+
+    it.each(["test -w .", "[[ -w . ]]", "find . -writable", "ss -ltnp", "cat /proc/net/dev", "mount"])(
+      "says so after `%s`",
+      async (command) => {
+        expect((await run(command)).notes).toEqual([expect.stringContaining("sandbox")]);
+        expect((await run(command, { mode: "off" })).notes).toBeUndefined();
+      },
+    );
+
+    it.each(["netstat -ltn", "hostname -I", "ip addr"])("gives `%s` the machine's network", (command) => {
+      expect(needsOf(requestFor(command).analysis).network).toBe(true);
+    });
   });
 
   it("refuses writes outside the project too, and takes them in a private TMPDIR", async () => {

@@ -1,0 +1,65 @@
+import type { Analysis, SimpleCommand } from "../../shell/analysis.ts";
+import { named, spellingOf } from "../../shell/words.ts";
+import { isFullRoot } from "./root-identity.ts";
+
+/*
+ * Some reads get another answer in the sandbox than on the machine, and a plan could branch on it. One that can never
+ * be right stops. The others run, with a note.
+ */
+
+type BlindSpot = {
+  readonly programs: RegExp;
+  /** Matches one of the command's words. */
+  readonly word?: RegExp;
+  readonly output?: RegExp;
+  readonly applies?: () => boolean;
+  readonly note: string;
+};
+
+const isLinux = () => process.platform === "linux";
+
+const BLIND_SPOTS: readonly BlindSpot[] = [
+  {
+    programs: /^(ps|top|ls|stat|find|id)$/,
+    output: /\b(nobody|nogroup|65534)\b/,
+    applies: () => isLinux() && !isFullRoot(),
+    note: "In the sandbox, every other user and group shows as nobody or nogroup (65534).",
+  },
+  {
+    programs: /^(test|\[|find)$/,
+    word: /^-w(ritable)?$/,
+    note: "In the sandbox nothing is writable, whatever its permissions say. `ls -ld` shows them.",
+  },
+  {
+    programs: /^(ss|netstat)$/,
+    word: /^(-\w*p|--pro)/,
+    applies: isLinux,
+    note: "In the sandbox, the process behind a socket cannot be seen. `ps` lists the processes.",
+  },
+  {
+    programs: /^(mount|findmnt)$/,
+    applies: isLinux,
+    note: "These are the mounts of the sandbox, where everything is read-only.",
+  },
+  {
+    programs: /./,
+    word: /^\/proc\/net\//,
+    note: "In the sandbox, /proc/net may describe its own empty network. `ss` and `ip` describe the machine's.",
+  },
+];
+
+/** Why a line's answer would be wrong in the sandbox, as a clause. */
+export function blindCommand({ commands }: Analysis): string | undefined {
+  const command = isLinux() ? commands.find(({ program }) => program === "lsof") : undefined;
+  const remedy = "`ss -ltn` lists the ports in use";
+  return command && `${named(command.source)} would find nothing, as the sandbox hides all open files (${remedy})`;
+}
+
+/** Says where the answer of a line that ran in the sandbox may not be the machine's. */
+export function blindSpotNotes({ commands }: Analysis, output: string): string[] {
+  const isIn = ({ programs, word }: BlindSpot, { program = "", words }: SimpleCommand) =>
+    programs.test(program) && (!word || words.some((each) => word.test(spellingOf(each))));
+  return BLIND_SPOTS.filter((spot) => commands.some((command) => isIn(spot, command)))
+    .filter((spot) => (spot.applies?.() ?? true) && (spot.output?.test(output) ?? true))
+    .map(({ note }) => note);
+}
