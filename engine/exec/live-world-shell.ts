@@ -8,7 +8,7 @@ import { hostRefusal, pathRefusal } from "../policy/permission.ts";
 import { type Scene, targetsOf } from "../policy/targets.ts";
 import type { Analysis } from "../shell/analysis.ts";
 import type { Clearance, OpResult, Refusal, RunOptions, ShellOp } from "../walk/world.ts";
-import { needsOf } from "./shell-spec.ts";
+import { isRehearsable, needsOf } from "./shell-spec.ts";
 import type { SandboxStatus, ShellRequest, Shells, Site } from "./shells.ts";
 
 export type ShellContext = {
@@ -61,8 +61,9 @@ export async function openShellSide({ scene, settings, rules, shells }: ShellCon
     const reason = await shells.whyNot(requestFor(op, analysis, site));
     if (reason === undefined) return undefined;
     if (analysis.effect === "read") return { stop: "mutationStop", reason };
-    const { effect, isParsed, allowWith } = analysis;
-    const couldRehearse = effect === "script" && isParsed && !settings.rehearse && !(await shells.whyNoOverlay(site));
+    const { isParsed, allowWith } = analysis;
+    const couldRehearse =
+      isRehearsable(analysis) && isParsed && !settings.rehearse && !(await shells.whyNoOverlay(site));
     const hint = couldRehearse ? ' (with "rehearse" in sandbox.json it would run in a throwaway overlay)' : "";
     return { stop: "mutationStop", reason: reason + hint, ...(allowWith && { allowWith }) };
   }

@@ -4,7 +4,7 @@ import { startShell } from "./pool/start-shell.ts";
 import type { Backend } from "./sandbox/backend.ts";
 import { findBackend, UNCONFINED } from "./sandbox/find-backend.ts";
 import { rehearsalFolders } from "./sandbox/rehearsal.ts";
-import { needsOf, PLAIN_READ, type Site, shellSpec } from "./shell-spec.ts";
+import { isRehearsable, needsOf, PLAIN_READ, type Site, shellSpec } from "./shell-spec.ts";
 import type { SandboxStatus, ShellRequest } from "./shells.ts";
 
 type Lack = { readonly reason: string };
@@ -96,7 +96,7 @@ export function createPlacement(pool: Pool): Placement {
 
   async function routeOf(request: ShellRequest): Promise<Route | Lack> {
     const { analysis, mode } = request;
-    if (analysis.effect === "write" || (analysis.effect === "script" && !request.rehearse))
+    if (analysis.effect !== "read" && !(request.rehearse && isRehearsable(analysis)))
       return { reason: analysis.reason };
     const machine = await machineOf(request);
     if ("reason" in machine) return machine;

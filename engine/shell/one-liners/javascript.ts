@@ -9,6 +9,8 @@ type Vetting = {
   readonly tokens: readonly Token[];
   /** What each name stands for: a namespace such as `fs`, or a member such as `fs.readFileSync`. */
   readonly bindings: Map<string, string>;
+  /** The names that hide any global of the same name, in all of the code. */
+  readonly constants: ReadonlySet<string>;
   readonly paths: PathOperand[];
   verdict: Verdict;
 };
@@ -18,7 +20,13 @@ export function judgeJavaScript(source: string): Verdict {
   const tokens = javascriptTokens(source);
   if (!tokens) return unproven("the JavaScript code cannot be read with certainty");
   const bindings = new Map([...NAMESPACES.keys()].map((name) => [name, name]));
-  const vetting: Vetting = { tokens, bindings, paths: [], verdict: { effect: "read" } };
+  const vetting: Vetting = {
+    tokens,
+    bindings,
+    constants: topConstants(tokens),
+    paths: [],
+    verdict: { effect: "read" },
+  };
   const declared = readDeclarations(vetting);
   for (const [at, token] of tokens.entries()) {
     if (declared.has(at)) continue;
@@ -27,6 +35,21 @@ export function judgeJavaScript(source: string): Verdict {
     else if (token.kind === "string" && isKey(tokens, at) && !isPlainMember(token.value)) refuse(vetting, token.text);
   }
   return { ...vetting.verdict, paths: vetting.paths };
+}
+
+/** Each `const NAME =` outside all brackets. After `declare` or `<` it is TypeScript, and declares no value. */
+function topConstants(tokens: readonly Token[]): Set<string> {
+  const names = new Set<string>();
+  let depth = 0;
+  for (const [at, { kind, text }] of tokens.entries()) {
+    if (kind === "symbol" && /[([{]/.test(text)) depth++;
+    if (kind === "symbol" && /[)\]}]/.test(text)) depth--;
+    if (depth > 0 || text !== "const" || tokens[at + 2]?.text !== "=") continue;
+    const startsStatement = /[;)\]}'"`]$|^\d/.test(tokens[at - 1]?.text ?? ";");
+    const name = tokens[at + 1]?.text;
+    if (startsStatement && name && isPlainMember(name)) names.add(name);
+  }
+  return names;
 }
 
 function refuse(vetting: Vetting, text: string): void {
@@ -95,7 +118,7 @@ function vetName(vetting: Vetting, at: number): void {
   } else if (name === "require") vetRequire(vetting, at);
   else if (meaning?.includes(".")) vetUse(vetting, meaning, { start: at, end: at + 1 });
   else if (meaning) vetMember(vetting, meaning, { start: at, end: at + 1 });
-  else if (!isHarmlessName(name) && !CLASSES.has(name)) refuse(vetting, name);
+  else if (!isHarmlessName(name) && !CLASSES.has(name) && !vetting.constants.has(name)) refuse(vetting, name);
 }
 
 /** The tokens that spell a namespace or a member; `end` is the one after them. */

@@ -23,6 +23,8 @@ export const MODULES: ReadonlyMap<string, ReadonlySet<string>> = new Map(
     fnmatch: "fnmatch fnmatchcase filter translate",
     shlex: "split quote join",
     html: "escape unescape",
+    importlib: "metadata",
+    "importlib.metadata": "version",
     shutil: "which",
     sysconfig: "get_path get_paths get_platform get_config_var",
     site: "getsitepackages getusersitepackages",

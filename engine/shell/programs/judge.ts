@@ -70,10 +70,10 @@ export function judgeProgram(call: Call): Verdict {
 
 /** A request can carry out whatever its arguments hold, so they must be the plan's own text. */
 function withoutLeaks(verdict: Verdict, call: Call): Verdict {
-  const data = verdict.network && call.args.find(holdsData);
-  return data
-    ? unproven(`${named(data.text)} is data, which ${named(call.name)} could send over the network`)
-    : verdict;
+  const { network } = verdict;
+  const data = network && call.args.find(holdsData);
+  if (!data) return verdict;
+  return { ...unproven(`${named(data.text)} is data, which ${named(call.name)} could send over the network`), network };
 }
 
 /** The `?` of an unquoted URL is a wildcard to bash, but it can stand for no more than one character of a name. */

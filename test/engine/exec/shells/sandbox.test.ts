@@ -60,6 +60,10 @@ describe.skipIf(lacksSandbox)("the sandbox", () => {
     });
   });
 
+  it("rehearses no network reader that has data in its arguments", async () => {
+    expect(await shells.whyNot(requestFor('gh pr view "$(cat id)"', { rehearse: true }))).toContain("is data");
+  });
+
   it("refuses writes outside the project too, and takes them in a private TMPDIR", async () => {
     const other = makeFolder({ kept: "seen" });
     const result = await runAsRead(`cat ${other}/kept; echo a >${other}/new; echo b >$TMPDIR/own; cat $TMPDIR/own`);
