@@ -44,7 +44,7 @@ export function needsOf({ effect, commands }: Analysis): Needs {
   return { network: isForeign || commands.some(({ network }) => network), logins, isForeign, isScript };
 }
 
-/** A network reader that was refused its arguments would only fail in a rehearsal, which has no network. */
+/** A program that needs the network would only fail in a rehearsal, which has no network. */
 export function isRehearsable({ effect, commands }: Analysis): boolean {
   return effect === "script" && !commands.some((command) => command.network && command.effect === "script");
 }

@@ -99,7 +99,7 @@ export type SimpleCommand = {
   readonly paths: readonly PathOperand[];
   /** The words that it parses again as code: a shell's `-c`, a sed or awk program, a one-liner. */
   readonly code?: readonly ShellWord[];
-  /** Set for a reader that talks to the network or a daemon, with the stored login it needs, if any. */
+  /** Set for a known program that talks to the network or a daemon, with the stored login it needs, if any. */
   readonly network?: Network;
   /** The user's setting that lets it run. */
   readonly allowedBy?: AllowSetting;

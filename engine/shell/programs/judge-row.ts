@@ -24,13 +24,14 @@ export function judgeRow(reader: Reader | Judge, call: Call): Verdict {
   const checked = row.check?.(parsed, call) ?? READS;
   const worst = stronger(stronger(fault ?? READS, checked), verb ?? READS);
   const code = checked.code ?? verb?.code;
-  if (worst.effect !== "read") return code ? { ...worst, code } : worst;
+  const network = checked.network ?? verb?.network ?? row.network;
+  if (worst.effect !== "read") return code || network ? { ...worst, code, network } : worst;
   const paths = checked.paths ?? verb?.paths ?? operandPaths(row, parsed, call);
   return {
     effect: "read",
     paths: row.files.size + row.lists.size > 0 ? optionPaths(row, parsed).concat(paths) : paths,
     code,
-    network: checked.network ?? verb?.network ?? row.network,
+    network,
     readsHistory: checked.readsHistory ?? verb?.readsHistory,
   };
 }

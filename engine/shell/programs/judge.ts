@@ -71,7 +71,7 @@ export function judgeProgram(call: Call): Verdict {
 /** A request can carry out whatever its arguments hold, so they must be the plan's own text. */
 function withoutLeaks(verdict: Verdict, call: Call): Verdict {
   const { network } = verdict;
-  const data = network && call.args.find(holdsData);
+  const data = network && verdict.effect === "read" && call.args.find(holdsData);
   if (!data) return verdict;
   return { ...unproven(`${named(data.text)} is data, which ${named(call.name)} could send over the network`), network };
 }

@@ -60,9 +60,12 @@ describe.skipIf(lacksSandbox)("the sandbox", () => {
     });
   });
 
-  it("rehearses no network reader that has data in its arguments", async () => {
-    expect(await shells.whyNot(requestFor('gh pr view "$(cat id)"', { rehearse: true }))).toContain("is data");
-  });
+  it.each(['gh pr view "$(cat id)"', 'curl "http://127.0.0.1/$(cat id)"'])(
+    "does not rehearse `%s`",
+    async (command) => {
+      expect(await shells.whyNot(requestFor(command, { rehearse: true }))).toContain("$(cat id)");
+    },
+  );
 
   it("refuses writes outside the project too, and takes them in a private TMPDIR", async () => {
     const other = makeFolder({ kept: "seen" });
