@@ -4,6 +4,9 @@ import type { Plugin } from "esbuild";
 
 const INK = /node_modules[\\/](?:ink|widest-line)[\\/]/;
 
+/** What `styledCharsFromTokens` of ink-caches.ts has done already. */
+const INVISIBLES_FILTER = String.raw`.filter(character => !/^\p{Default_Ignorable_Code_Point}+$/u.test(character.value))`;
+
 /** string-width builds these as it loads, which takes longer than Node's own start. Most text needs neither. */
 function withLazyTables(source: string): string {
   const lazy = (method: string, make: string) =>
@@ -23,6 +26,9 @@ export function inkPlugin(root: string): Plugin {
       );
       build.onLoad({ filter: /string-width[\\/]index\.js$/ }, ({ path }) => ({
         contents: withLazyTables(readFileSync(path, "utf8")),
+      }));
+      build.onLoad({ filter: /[\\/]ink[\\/]build[\\/]output\.js$/ }, ({ path }) => ({
+        contents: readFileSync(path, "utf8").replace(INVISIBLES_FILTER, ""),
       }));
       // Yoga looks for `fetch` though its code is inline, and the mere look makes Node load its HTTP client.
       build.onLoad({ filter: /yoga-wasm-base64-esm\.js$/ }, ({ path }) => ({

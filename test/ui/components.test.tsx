@@ -126,6 +126,7 @@ describe("the workbench", () => {
       expect(Math.max(...rows.map((row) => stringWidth(row))), screen()).toBeLessThanOrEqual(width);
       expect(ui.getState().notice?.tone).not.toBe("bad");
     }
+    await type("\x1b");
     expect(ui.getState().screens).toEqual(["home"]);
   });
 });

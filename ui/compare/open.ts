@@ -3,7 +3,7 @@ import { listRuns } from "../../engine/record/list-runs.ts";
 import { choose } from "../dialogs/menu.ts";
 import { type Run, readRun } from "../runs/run.ts";
 import { runLine } from "../runs/run-line.ts";
-import type { Ui } from "../store/state.ts";
+import type { State, Ui } from "../store/state.ts";
 import { notify, openScreen } from "../store/store.ts";
 import { benchOf } from "../workbench/state.ts";
 
@@ -13,8 +13,10 @@ type Side = Walked & { readonly title: string };
 
 const sideOf = (run: Run): Side => ({ ...run, title: `Run ${run.id} (${run.host})` });
 
-async function openCompare(ui: Ui, before: Side, after: Side): Promise<void> {
+/** Reading a run takes a moment. If the user has left `from` by then, nothing opens. */
+async function openCompare(ui: Ui, [before, after]: readonly [Side, Side], from: State["screens"]): Promise<void> {
   const pairs = (await import("./pairs.ts")).pairWalks(before, after);
+  if (ui.getState().screens !== from) return;
 
   const { divergence } = compareWalks(before, after);
   const samePath = pairs.some(({ differs }) => differs)
@@ -46,18 +48,20 @@ async function chooseRun(ui: Ui, except: string | undefined): Promise<Side | und
 }
 
 export async function compareRunFile(ui: Ui, file: string): Promise<void> {
+  const { screens } = ui.getState();
   const run = await readRun(file);
   const other = await chooseRun(ui, run.id);
-  if (other) await openCompare(ui, other, sideOf(run));
+  if (other) await openCompare(ui, [other, sideOf(run)], screens);
 }
 
 /** A fork or an edited replay is compared with its recording. For any other walk, a run is asked for. */
 export async function compareWithAnother(ui: Ui): Promise<void> {
   const { walked, recording, runId, mode } = benchOf(ui);
+  const { screens } = ui.getState();
   if (!walked) return;
   const isUntouched = walked.trace === recording?.trace;
   const kind = mode === "replay" ? "Edited replay" : recording ? "Fork" : "This walk";
   const own = isUntouched ? sideOf(recording) : { ...walked, title: runId ? `${kind} (run ${runId})` : kind };
   const other = recording && !isUntouched ? sideOf(recording) : await chooseRun(ui, runId ?? recording?.id);
-  if (other) await openCompare(ui, other, own);
+  if (other) await openCompare(ui, [other, own], screens);
 }

@@ -2,7 +2,8 @@
 export function memoLast<Args extends readonly unknown[], Result>(compute: (...args: Args) => Result) {
   let last: { readonly args: Args; readonly result: Result } | undefined;
   return (...args: Args): Result => {
-    if (!last?.args.every((arg, index) => Object.is(arg, args[index]))) last = { args, result: compute(...args) };
+    if (last?.args.length !== args.length || !last.args.every((arg, index) => Object.is(arg, args[index])))
+      last = { args, result: compute(...args) };
     return last.result;
   };
 }

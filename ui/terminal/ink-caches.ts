@@ -17,7 +17,10 @@ const STYLE = /\x1b\[[\d;]*m/g;
 
 export const tokenize = memoRecent(ROWS_KEPT, (text) => tokenizeText(text));
 
-export const styledCharsFromTokens = memoBy(styleTokens);
+/** It also drops the invisible characters, which Ink would otherwise do anew at each frame. */
+export const styledCharsFromTokens = memoBy((tokens: ReturnType<typeof tokenize>) =>
+  styleTokens(tokens).filter(({ value }) => !/^\p{Default_Ignorable_Code_Point}+$/u.test(value)),
+);
 
 /** Ink joins a pane's row, and then the screen's row that begins with it. So a first character has a join per length. */
 const joinsFrom = memoBy(

@@ -5,6 +5,7 @@ import { operationText } from "../../../engine/transcript/stop-block.ts";
 import type { EdgePart, NodePart } from "../../document/part.ts";
 import { isBlank, problemsOf } from "../../document/plan-document.ts";
 import { settle } from "../../input/list-window.ts";
+import { memoLast } from "../../store/memo.ts";
 import type { PaneContent, Size } from "../../text/frame.ts";
 import { gap, joinLines, type Line, lineWidth, paragraph, type Span, span, spread } from "../../text/line.ts";
 import { clearanceOf } from "../debug/forecast.ts";
@@ -125,13 +126,26 @@ function rowLine(bench: Bench, row: TreeRow, width: number, hiddenGuides: number
   return spread(hasRoom ? [...start, gap(2), span(preview, "faint")] : start, right, width, { keep: lineWidth(start) });
 }
 
+const drawnRows = memoLast((..._causes: unknown[]) => new Map<TreeRow, Line>());
+
+/** Moving about changes no row, so the rows are kept until anything else does. */
+function rowsDrawnFor(bench: Bench, width: number, hiddenGuides: number): Map<TreeRow, Line> {
+  const { selection, treeTop, focus, tab, outputPosition, search, ...causes } = bench;
+  return drawnRows(width, hiddenGuides, ...Object.values(causes));
+}
+
 export function treePane(bench: Bench, size: Size): PaneContent {
   const { rows } = treeIn(bench);
   const document = shownDocument(bench);
   const { index, top } = settle(treePosition(bench), rows.length, size.height);
   // A deep branch slides left, so that the selected row keeps most of the width.
   const hiddenGuides = Math.max(0, (rows[index]?.guides.length ?? 0) - Math.floor(size.width / 3));
-  const lines = rows.slice(top, top + size.height).map((row) => rowLine(bench, row, size.width, hiddenGuides));
+  const drawn = rowsDrawnFor(bench, size.width, hiddenGuides);
+  const lines = rows.slice(top, top + size.height).map((row) => {
+    const line = drawn.get(row) ?? rowLine(bench, row, size.width, hiddenGuides);
+    drawn.set(row, line);
+    return line;
+  });
   const invitation = isBlank(document)
     ? [[], ...paragraph("This plan is empty. Press a to add its first node.", size.width, "faint")]
     : [];
