@@ -8,6 +8,14 @@ function isContainer(value: unknown): value is object {
   return typeof value === "object" && value !== null;
 }
 
+/** The value at a path of keys and list positions, or undefined where the path leaves the data. */
+export function valueAt(data: unknown, ...path: readonly (string | number)[]): unknown {
+  return path.reduce<unknown>((value, key) => {
+    if (Array.isArray(value)) return typeof key === "number" ? value[key] : undefined;
+    return isObject(value) && Object.hasOwn(value, key) ? value[key] : undefined;
+  }, data);
+}
+
 /** Whether `value` nests deeper than `depth` or holds more than `items` values. It does not recurse. */
 export function exceeds(value: unknown, limits: { readonly depth: number; readonly items: number }): boolean {
   let level = [value].filter(isContainer);

@@ -5,6 +5,7 @@ import {
   parseSettings,
   readSettingsText,
 } from "../../engine/config/settings-file.ts";
+import { valueAt } from "../../engine/plan/json-value.ts";
 import { splitGit } from "../../engine/policy/git-call.ts";
 import type { Read } from "../../engine/policy/host-rules.ts";
 import { isInside, realPath } from "../../engine/policy/real-path.ts";
@@ -51,14 +52,6 @@ export function readRuleJson(file: string): RuleJson | undefined {
     // The lenient reading below either succeeds or says where the fault is.
   }
   return { value: unlessMalformed(file, parseSettings(text)) ?? {}, isStrict: false };
-}
-
-/** The value at a path of keys, or undefined where the path leaves the objects. */
-export function valueAt(start: unknown, ...keys: string[]): unknown {
-  return keys.reduce(
-    (value, key) => (isJsonObject(value) && Object.hasOwn(value, key) ? value[key] : undefined),
-    start,
-  );
 }
 
 /** The list at a path of keys. Anything else on the way could be a rule that we would miss, so it is refused. */

@@ -2,10 +2,11 @@
 import { existsSync } from "node:fs";
 import { basename, isAbsolute } from "node:path";
 import { parse } from "unbash";
+import { valueAt } from "../../engine/plan/json-value.ts";
 import type { HostName } from "../hosts/hosts.ts";
 import { broken, type Check, note, ok } from "./check.ts";
 import { commandLine, setupCommand } from "./command-line.ts";
-import { type KeyPath, listAt, stringAt, tableAt, valueAt } from "./files/data.ts";
+import { type KeyPath, listAt, stringAt, tableAt } from "./files/data.ts";
 import type { FileEdit } from "./files/file-edit.ts";
 import { addJsonItem, parseJson, readJson, removeJson, setJson } from "./files/json.ts";
 import type { Scope } from "./host-setup.ts";
@@ -77,7 +78,9 @@ export async function checkGateHooks(
   machine: Machine,
   whyIdle: (list: HookFile) => Check | undefined | Promise<Check | undefined>,
 ): Promise<readonly Check[]> {
-  const distinct = lists.filter((list) => lists.find(({ file }) => file === list.file) === list);
+  // The user's hook comes first: it guards every project, so the second one is the one to remove.
+  const ordered = lists.toSorted((a, b) => Number(b.scope === "user") - Number(a.scope === "user"));
+  const distinct = ordered.filter((list) => ordered.find(({ file }) => file === list.file) === list);
   const found = distinct.flatMap((list) => mainHooksIn(list).map((hook) => ({ list, hook })));
   return Promise.all(
     found.map(async ({ list, hook }, index) => {

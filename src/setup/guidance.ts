@@ -19,7 +19,7 @@ commands, joined by conditions on their output. It follows the first true edge o
 \`\`\`json
 {"plan": {"nodes": [
   {"id": "find", "quiet": true, "commands": [{"tool": "grep", "pattern": "function loadConfig"}],
-   "edges": [{"when": "stdout =~ /^(?<file>[^:]+):(?<line>[0-9]+):/m", "each": 3, "to": "show"},
+   "edges": [{"when": "stdout =~ /^(?<file>[^:\\\\n]+):(?<line>[0-9]+):/m", "each": 3, "to": "show"},
              {"when": "always", "to": "wider"}]},
   {"id": "show", "commands": [{"tool": "read", "path": "{{file}}", "offset": "{{line-2}}", "limit": 40}]},
   {"id": "wider", "commands": ["git grep -n -i loadconfig | head -20"]}]}}

@@ -24,7 +24,10 @@ export async function install(names: readonly string[], flags: WiringFlags): Pro
     printError(`found none of ${HOSTS.join(", ")}. To set one up anyway: predexec install HOST`);
     process.exitCode = 1;
   }
-  await wireEach(hosts, flags, (host, machine, scope) => planInstall(host, machine, { scope, allow, gate }));
+  const hasChanged = await wireEach(hosts, flags, (host, machine, scope) =>
+    planInstall(host, machine, { scope, allow, gate }),
+  );
+  if (hasChanged) print("\nRestart the agent to load predexec. To check the set-up: predexec doctor");
 }
 
 export async function uninstall(names: readonly string[], flags: WiringFlags): Promise<void> {
@@ -43,10 +46,11 @@ async function presentHosts(): Promise<readonly HostName[]> {
   return HOSTS.filter((_, index) => setups[index]?.isPresent(machine));
 }
 
-/** A file that one host refuses does not keep the others from being set up. */
-async function wireEach(hosts: readonly HostName[], flags: WiringFlags, plan: Planner): Promise<void> {
+/** A file that one host refuses does not keep the others from being set up. Tells whether a file changed. */
+async function wireEach(hosts: readonly HostName[], flags: WiringFlags, plan: Planner): Promise<boolean> {
   const machine = thisMachine();
   const scope = flags.project ? "project" : "user";
+  let hasChanged = false;
   for (const host of new Set(hosts)) {
     const { title } = await loadSetup(host);
     try {
@@ -57,6 +61,7 @@ async function wireEach(hosts: readonly HostName[], flags: WiringFlags, plan: Pl
         continue;
       }
       if (!flags.dryRun) applyWiring(wiring, machine, scope);
+      hasChanged ||= !flags.dryRun && wiring.changes.length > 0;
       const lines = wiring.changes.map((change) => describe(change, flags));
       print([title, ...(lines.length > 0 ? lines : ["nothing to change"]), ...wiring.notes].join("\n  "));
     } catch (error) {
@@ -65,9 +70,10 @@ async function wireEach(hosts: readonly HostName[], flags: WiringFlags, plan: Pl
       process.exitCode = 2;
     }
   }
+  return hasChanged;
 }
 
-function describe({ path, subjects, before, after }: FileChange, { dryRun }: WiringFlags): string {
-  const verb = before === undefined ? "create" : after === "" ? "remove" : "update";
+function describe({ path, subjects, before, after, keepsFile }: FileChange, { dryRun }: WiringFlags): string {
+  const verb = before === undefined ? "create" : after === "" && !keepsFile ? "remove" : "update";
   return `${dryRun ? `would ${verb}` : `${verb}d`} ${path} (${[...new Set(subjects)].join(", ")})`;
 }

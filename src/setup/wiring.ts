@@ -1,17 +1,20 @@
 // What install, uninstall and install-skill do for one host.
-import { basename } from "node:path";
+import { basename, sep } from "node:path";
 import { HOSTS, type HostName } from "../hosts/hosts.ts";
 import { loadSetup } from "../hosts/setup.ts";
 import { setupCommand } from "./command-line.ts";
-import { applyChange, type FileChange, planChanges } from "./files/file-edit.ts";
+import { applyChange, type FileChange, type FileEdit, planChanges } from "./files/file-edit.ts";
 import type { InstallOptions, Scope } from "./host-setup.ts";
 import type { Machine } from "./machine.ts";
+import { forget, type Originals, readOriginals, remember, restored, saveOriginals } from "./originals.ts";
 import { hasForeignSkill, removeSkill, skillPath, writeSkill } from "./skill-edits.ts";
 
 /** The changes for one host, not yet made. */
 export interface Wiring {
   readonly changes: readonly FileChange[];
   readonly notes: readonly string[];
+  /** What `uninstall` must know once the changes are made. */
+  readonly originals?: Originals;
   /** Set when what was asked cannot be done without losing something of the user's. */
   readonly conflict?: string;
 }
@@ -30,7 +33,18 @@ export async function planInstall(host: HostName, machine: Machine, options: Ins
   if (scope === "project" && changes.length > 0) {
     notes.push("The registration names paths of this machine, so keep it out of version control.");
   }
-  return { changes, notes };
+  const undoing = { removals: setup.uninstall(machine, scope), base: baseOf(machine, scope) };
+  return { changes, notes, originals: remember(readOriginals(machine), changes, undoing) };
+}
+
+function baseOf({ home, cwd }: Machine, scope: Scope): string {
+  return scope === "user" ? home : cwd;
+}
+
+function planRemovals(edits: readonly FileEdit[], machine: Machine, notes: readonly string[] = []): Wiring {
+  const originals = readOriginals(machine);
+  const changes = planChanges(edits).map((change) => restored(originals, change));
+  return { changes, notes, originals: forget(originals, changes) };
 }
 
 export async function planUninstall(
@@ -42,13 +56,13 @@ export async function planUninstall(
   const setup = await loadSetup(host);
   const edits = setup.uninstall(machine, scope);
   const folder = setup.skills.destination(machine, scope);
-  if (folder === undefined) return { changes: planChanges(edits), notes: [] };
+  if (folder === undefined) return planRemovals(edits, machine);
   const staying = HOSTS.filter((other) => !leaving.includes(other));
   const reason = hasForeignSkill(folder)
     ? "it differs from the one that predexec writes"
     : await otherUseOf(folder, staying, machine, scope);
-  if (reason) return { changes: planChanges(edits), notes: [`Kept ${skillPath(folder)}: ${reason}.`] };
-  return { changes: planChanges([...edits, removeSkill(folder)]), notes: [] };
+  if (reason) return planRemovals(edits, machine, [`Kept ${skillPath(folder)}: ${reason}.`]);
+  return planRemovals([...edits, removeSkill(folder)], machine);
 }
 
 /** Two hosts can share a skill folder. */
@@ -82,10 +96,12 @@ function skillConflict(host: HostName, scope: Scope, folder: string): string {
   return `Kept ${skillPath(folder)}, which differs from our skill. To replace it: ${command}`;
 }
 
-export function applyWiring({ changes }: Wiring, machine: Machine, scope: Scope): void {
+export function applyWiring({ changes, originals }: Wiring, machine: Machine, scope: Scope): void {
   for (const change of changes) {
     // A host may later add its login to a settings file in the home folder that we created.
     const isPrivate = scope === "user" && basename(change.path) !== "SKILL.md";
-    applyChange(change, scope === "user" ? machine.home : machine.cwd, isPrivate ? 0o600 : undefined);
+    const keptFolder = originals?.emptyFolders.find((folder) => change.path.startsWith(folder + sep));
+    applyChange(change, keptFolder ?? baseOf(machine, scope), isPrivate ? 0o600 : undefined);
   }
+  if (originals && changes.length > 0) saveOriginals(originals, machine);
 }

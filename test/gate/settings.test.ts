@@ -164,6 +164,7 @@ describe("approveReads", () => {
         "ls ..",
         "ls ~",
         "cd /; ls",
+        "false && cd lib; cat ../NOTES.md",
         "wc < /etc/passwd",
         "grep -f/etc/passwd NOTES.md",
         "cat $(ls)",

@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { chmodSync, cpSync, existsSync, lstatSync, statSync, symlinkSync } from "node:fs";
+import { chmodSync, cpSync, existsSync, lstatSync, mkdirSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { parse as parseToml } from "smol-toml";
 import { describe, expect, it } from "vitest";
@@ -49,6 +49,58 @@ describe("install", () => {
     expect(both()).toEqual(installed);
     expect(predexec("uninstall", ...scope).code).toBe(0);
     expect(both()).toEqual(before);
+  });
+
+  it.each([
+    ["empty files", "", ""],
+    ["empty objects", "{}\n", "\n\n"],
+    ["empty containers", '{"mcpServers":{},"permissions":{"allow":[]},"hooks":{ },"plugin":[]}', "[mcp_servers]"],
+    ["nulls", '{\r\n\t"mcpServers": null,\r\n\t"hooks": null\r\n}', "mcp_servers = {}\r\n"],
+    ["only comments", "\uFEFF// nothing yet", "# nothing yet"],
+  ])("is undone byte for byte in %s, also when it ran in steps", (_, json, toml) => {
+    const names = [".claude.json", ".claude/settings.json", ".codex/hooks.json", ".config/opencode/opencode.json"];
+    const files = { ...Object.fromEntries(names.map((name) => [name, json])), ".codex/config.toml": toml };
+    const { home, predexec } = makeAccount({ home: files });
+    for (const folder of [".pi/agent", ".gemini/config"]) mkdirSync(join(home, folder), { recursive: true });
+    const before = snapshot(home);
+    expect(predexec("install", "--allow")).toMatchObject({ code: 0, stderr: "" });
+    expect(predexec("install", "--gate")).toMatchObject({ code: 0, stderr: "" });
+    expect(predexec("uninstall").code).toBe(0);
+    expect(snapshot(home)).toEqual(before);
+  });
+
+  it("keeps what was added to a file since, and works on with a damaged record", () => {
+    const { home, predexec } = makeAccount({ home: { ".claude.json": '{"mcpServers": {}}' } });
+    predexec("install", "claude");
+    writeFiles(home, { ".claude.json": { ...readData(home, ".claude.json"), theme: "dark" } });
+    predexec("uninstall");
+    expect(readData(home, ".claude.json")).toEqual({ theme: "dark" });
+    writeFiles(home, { ".local/state/predexec/install.json": '{"version": 1, "files": {"a": 3' });
+    expect([predexec("install", "claude").code, predexec("uninstall").code]).toEqual([0, 0]);
+  });
+
+  it("is undone by a record of the first format", () => {
+    const { home, predexec } = makeAccount({ home: { ".codex/AGENTS.md": "Be brief." } });
+    predexec("install", "codex");
+    const record = read("test/fixtures/setup/install-v1.json").replaceAll("HOME", home);
+    writeFiles(home, { ".local/state/predexec/install.json": record });
+    predexec("uninstall");
+    expect(read(home, ".codex/config.toml")).toBe("\n");
+  });
+
+  it("offers --allow only while the rule is missing", () => {
+    const { predexec } = makeAccount();
+    expect(predexec("install", "antigravity").stdout).toMatch(/--allow adds.*predexec doctor/s);
+    predexec("install", "antigravity", "--allow");
+    expect(predexec("install", "antigravity").stdout).toBe("Antigravity\n  nothing to change\n");
+  });
+
+  it("in both scopes makes doctor advise removing the project's copy", () => {
+    const { predexec, doctor } = makeAccount();
+    predexec("install", "antigravity", "--gate");
+    predexec("install", "antigravity", "--gate", "--project");
+    const advice = doctor("antigravity").text.match(/predexec uninstall.*/g);
+    expect(advice).toEqual(Array(2).fill("predexec uninstall antigravity --project"));
   });
 
   it("adds the allow rule and the hook only when asked", () => {

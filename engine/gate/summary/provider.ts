@@ -1,5 +1,6 @@
 import { isJsonObject } from "../../config/settings-file.ts";
 import { messageOf } from "../../errors.ts";
+import { parsedLine, valueAt } from "../../plan/json-value.ts";
 import type { Provider } from "../settings/schema.ts";
 
 /** A summary could not be had. The message is for the user. */
@@ -9,13 +10,6 @@ type Question = { readonly instruction: string; readonly text: string; readonly 
 
 const MAX_TOKENS = 2000;
 
-function at(value: unknown, ...path: readonly (string | number)[]): unknown {
-  return path.reduce(
-    (inner, key) => (typeof inner === "object" && inner !== null ? Reflect.get(inner, key) : undefined),
-    value,
-  );
-}
-
 const APIS = {
   anthropic: {
     baseUrl: "https://api.anthropic.com",
@@ -24,7 +18,7 @@ const APIS = {
     headers: (key: string) => ({ "x-api-key": key, "anthropic-version": "2023-06-01" }),
     body: ({ instruction, text }: Question) => ({ system: instruction, messages: [{ role: "user", content: text }] }),
     answer(reply: unknown): unknown {
-      const blocks = at(reply, "content");
+      const blocks = valueAt(reply, "content");
       return Array.isArray(blocks)
         ? blocks.map((block) => (isJsonObject(block) && block.text) || "").join("")
         : undefined;
@@ -41,7 +35,7 @@ const APIS = {
         { role: "user", content: text },
       ],
     }),
-    answer: (reply: unknown): unknown => at(reply, "choices", 0, "message", "content"),
+    answer: (reply: unknown): unknown => valueAt(reply, "choices", 0, "message", "content"),
   },
 };
 
@@ -66,22 +60,13 @@ export async function askProvider(provider: Provider, question: Question, env: N
     });
     body = await response.text();
   } catch (error) {
-    throw failure(`gave no answer: ${messageOf(at(error, "cause") ?? error)}`);
+    throw failure(`gave no answer: ${messageOf(valueAt(error, "cause") ?? error)}`);
   }
-  const reply = parseReply(body);
-  const detail = at(reply, "error", "message");
+  const reply = parsedLine(body);
+  const detail = valueAt(reply, "error", "message");
   if (!response.ok)
     throw failure(`answered with status ${response.status}${typeof detail === "string" ? `: ${detail}` : ""}`);
   const answer = api.answer(reply);
   if (typeof answer !== "string" || answer.trim() === "") throw failure("answered with no text");
   return answer.trim();
-}
-
-function parseReply(body: string): unknown {
-  try {
-    return JSON.parse(body);
-  } catch {
-    // A proxy's error page, say. The caller reports the status, or the lack of text.
-    return undefined;
-  }
 }

@@ -3,8 +3,9 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { JsonObject } from "../../../engine/config/settings-file.ts";
 import { causeOf, codeOf } from "../../../engine/errors.ts";
+import { valueAt } from "../../../engine/plan/json-value.ts";
 import { isInside, realPath } from "../../../engine/policy/real-path.ts";
-import { listAt, type RuleJson, readRuleJson, UnreadableRules, valueAt } from "../rules-common.ts";
+import { listAt, type RuleJson, readRuleJson, UnreadableRules } from "../rules-common.ts";
 
 const DEFAULT_PROJECT = "default-cli-project.json";
 const LISTS = ["deny", "ask", "allow"] as const;

@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { valueAt } from "../../setup/files/data.ts";
+import { valueAt } from "../../../engine/plan/json-value.ts";
 import { readJson } from "../../setup/files/json.ts";
 import { addGateHook, removeGateHook } from "../../setup/gate-hook.ts";
 import type { HostSetup } from "../../setup/host-setup.ts";
 import { findProgram, projectFolders } from "../../setup/machine.ts";
-import { addAllowRule, removeAllowRule } from "../../setup/mcp/allow-rule.ts";
+import { addAllowRule, hasAllowRule, removeAllowRule } from "../../setup/mcp/allow-rule.ts";
 import { checkServersLive } from "../../setup/mcp/check-live.ts";
 import { rivalSteps } from "../../setup/mcp/check-registrations.ts";
 import { addServer, removeServer, SERVER_PATH } from "../../setup/mcp/json-server.ts";
@@ -42,6 +42,7 @@ export const setup: HostSetup = {
       ...replacementNote(valueAt(readJson(file), ...SERVER_PATH)),
       ...rivalSteps(() => findRegistrations(machine), file),
     ];
+    if (hasAllowRule(settingsFile(machine), GRANT)) return steps;
     if (scope === "project") {
       steps.push(`A project holds no grants. To skip the prompt, allow "${GRANT}" in ${settingsFile(machine)}.`);
     } else if (!allow) steps.push("Antigravity asks before each plan unless a grant allows the tool. --allow adds it.");

@@ -1,6 +1,7 @@
+import { valueAt } from "../../../engine/plan/json-value.ts";
 import { broken, type Check, note, ok } from "../../setup/check.ts";
 import { setupCommand } from "../../setup/command-line.ts";
-import { stringsAt, valueAt } from "../../setup/files/data.ts";
+import { stringsAt } from "../../setup/files/data.ts";
 import { readJson } from "../../setup/files/json.ts";
 import { checkGateHooks } from "../../setup/gate-hook.ts";
 import type { Machine } from "../../setup/machine.ts";

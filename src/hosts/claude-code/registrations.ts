@@ -1,9 +1,10 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { upwardsFrom } from "../../../engine/exec/locations.ts";
+import { valueAt } from "../../../engine/plan/json-value.ts";
 import { type Check, note } from "../../setup/check.ts";
 import { commandLine } from "../../setup/command-line.ts";
-import { listAt, stringAt, stringsAt, type Table, tableAt, valueAt } from "../../setup/files/data.ts";
+import { listAt, stringAt, stringsAt, type Table, tableAt } from "../../setup/files/data.ts";
 import { readJson } from "../../setup/files/json.ts";
 import { type Machine, projectFolders } from "../../setup/machine.ts";
 import { type HostRegistrations, placeOf } from "../../setup/mcp/check-registrations.ts";

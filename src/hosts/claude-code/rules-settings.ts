@@ -5,8 +5,9 @@ import { isSetByProject, type ProjectVariables, trustedHome } from "../../../eng
 import { isJsonObject, type JsonObject, readSettingsText } from "../../../engine/config/settings-file.ts";
 import { causeOf, codeOf } from "../../../engine/errors.ts";
 import { upwardsFrom } from "../../../engine/exec/locations.ts";
+import { valueAt } from "../../../engine/plan/json-value.ts";
 import { repositoryTop } from "../../../engine/policy/git-queries.ts";
-import { readRuleJson, UnreadableRules, valueAt } from "../rules-common.ts";
+import { readRuleJson, UnreadableRules } from "../rules-common.ts";
 
 const MANAGED_FOLDERS: Partial<Record<NodeJS.Platform, string>> = {
   darwin: "/Library/Application Support/ClaudeCode",

@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import { valueAt } from "../../../engine/plan/json-value.ts";
 import { findDenied } from "../../../engine/policy/denied-files.ts";
 import type { Access, HostRules, Read } from "../../../engine/policy/host-rules.ts";
 import { compileRules } from "../../../engine/policy/path-rule.ts";
@@ -8,7 +9,7 @@ import type { SimpleCommand } from "../../../engine/shell/analysis.ts";
 import { named } from "../../../engine/shell/words.ts";
 import type { FileOp } from "../../../engine/walk/world.ts";
 import type { RulesContext } from "../rules.ts";
-import { describeLeaving, hostsNamedBy, isInDomain, mayLeave, stringsAt, valueAt } from "../rules-common.ts";
+import { describeLeaving, hostsNamedBy, isInDomain, mayLeave, stringsAt } from "../rules-common.ts";
 import { type Folders, pathRulesOf, sandboxDeniesOf } from "./rules-paths.ts";
 import { type Layer, MANAGED_FOLDER, readLayers } from "./rules-settings.ts";
 import { allowsCommand, matchesCommand, matchesWildcards, type Rule, rulesOf, spellingsOf } from "./rules-syntax.ts";

@@ -1,8 +1,9 @@
 // Codex skips a hook without a word until the user has trusted its exact text. Only Codex knows how it hashes that.
 import { spawn } from "node:child_process";
 import { createInterface } from "node:readline";
+import { valueAt } from "../../../engine/plan/json-value.ts";
 import { broken, type Check, note } from "../../setup/check.ts";
-import { listAt, stringAt, tableAt, valueAt } from "../../setup/files/data.ts";
+import { listAt, stringAt, tableAt } from "../../setup/files/data.ts";
 import { readToml } from "../../setup/files/toml.ts";
 import { gateWords, type HookFile } from "../../setup/gate-hook.ts";
 import { findProgram, isSameFile, type Machine } from "../../setup/machine.ts";

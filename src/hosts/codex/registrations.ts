@@ -1,8 +1,9 @@
 import { existsSync, readdirSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
+import { valueAt } from "../../../engine/plan/json-value.ts";
 import { note } from "../../setup/check.ts";
 import { commandLine, setupCommand } from "../../setup/command-line.ts";
-import { stringAt, tableAt, valueAt } from "../../setup/files/data.ts";
+import { stringAt, tableAt } from "../../setup/files/data.ts";
 import { readJson } from "../../setup/files/json.ts";
 import { readToml } from "../../setup/files/toml.ts";
 import type { Machine } from "../../setup/machine.ts";

@@ -3,10 +3,11 @@ import { folderFrom } from "../../../engine/config/folders.ts";
 import { isJsonObject, type JsonObject } from "../../../engine/config/settings-file.ts";
 import { messageOf } from "../../../engine/errors.ts";
 import { upwardsFrom } from "../../../engine/exec/locations.ts";
+import { valueAt } from "../../../engine/plan/json-value.ts";
 import { repositoryTop } from "../../../engine/policy/git-queries.ts";
 import { mainCheckoutOf } from "../../../engine/policy/main-checkout.ts";
 import { isInside, realPath } from "../../../engine/policy/real-path.ts";
-import { readRuleText, UnreadableRules, valueAt } from "../rules-common.ts";
+import { readRuleText, UnreadableRules } from "../rules-common.ts";
 
 export const SYSTEM_FOLDER = "/etc/codex";
 

@@ -1,10 +1,11 @@
 import { dirname, isAbsolute, resolve } from "node:path";
 import { homeFolder } from "../../../engine/config/folders.ts";
 import { isJsonObject } from "../../../engine/config/settings-file.ts";
+import { valueAt } from "../../../engine/plan/json-value.ts";
 import { escapeGlob } from "../../../engine/policy/globs.ts";
 import type { ReadDeny } from "../../../engine/policy/host-rules.ts";
 import { expandHome } from "../../../engine/policy/real-path.ts";
-import { listAt, stringsAt, UnreadableRules, valueAt } from "../rules-common.ts";
+import { listAt, stringsAt, UnreadableRules } from "../rules-common.ts";
 import { type Config, settingOf, type TomlFile } from "./rules-config.ts";
 
 const LIVE = "Codex's live sandbox state";

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { stringsAt, valueAt } from "../../setup/files/data.ts";
+import { valueAt } from "../../../engine/plan/json-value.ts";
+import { stringsAt } from "../../setup/files/data.ts";
 import type { FileEdit } from "../../setup/files/file-edit.ts";
 import { mergeToml, parseToml, readToml, removeToml } from "../../setup/files/toml.ts";
 import { addGateHook, removeGateHook } from "../../setup/gate-hook.ts";

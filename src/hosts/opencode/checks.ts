@@ -1,8 +1,9 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { valueAt } from "../../../engine/plan/json-value.ts";
 import { broken, type Check, note, ok } from "../../setup/check.ts";
 import { setupCommand } from "../../setup/command-line.ts";
-import { tableAt, valueAt } from "../../setup/files/data.ts";
+import { tableAt } from "../../setup/files/data.ts";
 import { namingFile } from "../../setup/files/file-edit.ts";
 import { addJsonItem, parseJson, readJson } from "../../setup/files/json.ts";
 import type { Machine } from "../../setup/machine.ts";

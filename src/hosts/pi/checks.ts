@@ -1,9 +1,9 @@
 import { realpathSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { upwardsFrom } from "../../../engine/exec/locations.ts";
+import { valueAt } from "../../../engine/plan/json-value.ts";
 import { broken, type Check, note, ok } from "../../setup/check.ts";
 import { setupCommand } from "../../setup/command-line.ts";
-import { valueAt } from "../../setup/files/data.ts";
 import { readJson } from "../../setup/files/json.ts";
 import type { Machine } from "../../setup/machine.ts";
 import { checkEntries } from "../../setup/plugin/check-entries.ts";

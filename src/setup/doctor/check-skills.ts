@@ -34,7 +34,9 @@ export function checkSkills(host: HostName, skills: HostSkills, machine: Machine
     const state = isUneditedSkill(first.text) ? "is from another release" : "differs from ours";
     return [note(`the skill ${paths} ${state}`, stale.map(refresh).join(" && "))];
   }
-  return [others.length > 0 ? note(`identical copies of the skill: ${paths}`) : ok(`skill ${first.path}`)];
+  return [
+    others.length > 0 ? note(`identical copies of the skill, which do no harm: ${paths}`) : ok(`skill ${first.path}`),
+  ];
 }
 
 function copiesIn(folders: readonly string[]): readonly Copy[] {

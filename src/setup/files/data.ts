@@ -1,3 +1,5 @@
+import { valueAt } from "../../../engine/plan/json-value.ts";
+
 /** The keys, and list positions, that lead to a value in a settings file. */
 export type KeyPath = readonly (string | number)[];
 
@@ -8,13 +10,6 @@ export class FormatError extends Error {}
 
 export function isTable(value: unknown): value is Table {
   return typeof value === "object" && value !== null && !Array.isArray(value) && !(value instanceof Date);
-}
-
-export function valueAt(data: unknown, ...path: KeyPath): unknown {
-  return path.reduce<unknown>((value, key) => {
-    if (Array.isArray(value)) return typeof key === "number" ? value[key] : undefined;
-    return isTable(value) && Object.hasOwn(value, key) ? value[key] : undefined;
-  }, data);
 }
 
 /** The table at `path`; an empty one when something else, or nothing, is there. */

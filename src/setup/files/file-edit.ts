@@ -19,6 +19,8 @@ export interface FileChange {
   readonly subjects: readonly string[];
   readonly before: string | undefined;
   readonly after: string;
+  /** Set when an empty `after` is an empty file, and not its removal. */
+  readonly keepsFile?: boolean;
 }
 
 /** Works out every change and writes nothing, so one refused file leaves all of them as they are. */
@@ -48,9 +50,9 @@ export function namingFile<T>(path: string, read: () => T): T {
 }
 
 /** `base` is the home or project folder: folders below it go with their last file. */
-export function applyChange({ path, before, after }: FileChange, base: string, newFileMode?: number): void {
+export function applyChange({ path, before, after, keepsFile }: FileChange, base: string, newFileMode?: number): void {
   if (readText(path) !== before) throw new InputError(`${path} changed while it was being edited. Try again.`);
-  if (after !== "") writeText(path, after, newFileMode);
+  if (after !== "" || keepsFile) writeText(path, after, newFileMode);
   else if (isLink(path)) writeText(path, /\.jsonc?$/.test(path) ? "{}\n" : "");
   else removeWithEmptyFolders(path, base);
 }

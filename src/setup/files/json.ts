@@ -1,7 +1,8 @@
 // Reads and edits JSON that may have comments. An edit touches only the text of its own value.
 import { isDeepStrictEqual } from "node:util";
 import { getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
-import { FormatError, isTable, type KeyPath, listAt, type Table, valueAt } from "./data.ts";
+import { parsedLine, valueAt } from "../../../engine/plan/json-value.ts";
+import { FormatError, isTable, type KeyPath, listAt, type Table } from "./data.ts";
 import { namingFile } from "./file-edit.ts";
 import { insertMember, removeMember, replaceValue } from "./json-splice.ts";
 import { lineEndOf, readText, splitMark } from "./text-file.ts";
@@ -23,12 +24,7 @@ export function parseJson(text: string): Table {
 
 /** Nothing for a text that has comments, trailing commas or any other fault. */
 export function parseStrictJson(text: string): unknown {
-  try {
-    return JSON.parse(splitMark(text)[1]);
-  } catch (error) {
-    if (error instanceof SyntaxError) return undefined;
-    throw error;
-  }
+  return parsedLine(splitMark(text)[1]);
 }
 
 /** Sets one value, making the objects that lead to it. */

@@ -52,7 +52,7 @@ export function rivalSteps(find: () => HostRegistrations, file: string): readonl
 }
 
 export function checkRegistrations(found: HostRegistrations, machine: Machine): readonly Check[] {
-  const { host, registrations, whyInactive } = found;
+  const { host, registrations, identity, whyInactive } = found;
   if (registrations.length === 0) return [note("not registered", setupCommand("install", host, "user"))];
   const started = inEffect(found);
   return registrations.flatMap((registration) => {
@@ -60,7 +60,12 @@ export function checkRegistrations(found: HostRegistrations, machine: Machine): 
     const removal = registration.source.removal(registration.name);
     const inactive = whyInactive(registration);
     if (inactive) return inactive;
-    if (!started.includes(registration)) return note(`a duplicate registration ${place} is overridden here`, removal);
+    if (!started.includes(registration)) {
+      // The user's registration still serves every other project, so the one that hides it here is the one to go.
+      const hiding = started.find((other) => identity(other) === identity(registration)) ?? registration;
+      const spare = registration.source.scope === "user" ? hiding : registration;
+      return note(`a duplicate registration ${place} is overridden here`, spare.source.removal(spare.name));
+    }
     if (registration !== started[0]) return broken(`a duplicate registration ${place} offers the tool twice`, removal);
     return checkStart(host, registration, machine);
   });

@@ -1,5 +1,6 @@
 // The `mcpServers` object that several hosts keep in a JSON file.
-import { type Table, valueAt } from "../files/data.ts";
+import { valueAt } from "../../../engine/plan/json-value.ts";
+import type { Table } from "../files/data.ts";
 import type { FileEdit } from "../files/file-edit.ts";
 import { mergeJson, parseJson, removeJson } from "../files/json.ts";
 import { isOurEntry, SERVER_NAME } from "./registration.ts";
