@@ -91,8 +91,8 @@ describe("install", () => {
   it("offers --allow only while the rule is missing", () => {
     const { predexec } = makeAccount();
     expect(predexec("install", "antigravity").stdout).toMatch(/--allow adds.*predexec doctor/s);
-    predexec("install", "antigravity", "--allow");
-    expect(predexec("install", "antigravity").stdout).toBe("Antigravity\n  nothing to change\n");
+    predexec("install", "antigravity", "claude", "--allow");
+    expect(predexec("install", "antigravity", "claude").stdout).not.toMatch(/--allow|doctor/);
   });
 
   it("in both scopes makes doctor advise removing the project's copy", () => {

@@ -5,7 +5,7 @@ import { readJson } from "../../setup/files/json.ts";
 import { addGateHook, removeGateHook } from "../../setup/gate-hook.ts";
 import type { HostSetup } from "../../setup/host-setup.ts";
 import { findProgram, projectFolders } from "../../setup/machine.ts";
-import { addAllowRule, removeAllowRule } from "../../setup/mcp/allow-rule.ts";
+import { addAllowRule, hasAllowRule, removeAllowRule } from "../../setup/mcp/allow-rule.ts";
 import { checkServersLive } from "../../setup/mcp/check-live.ts";
 import { rivalSteps } from "../../setup/mcp/check-registrations.ts";
 import { addServer, removeServer, SERVER_PATH } from "../../setup/mcp/json-server.ts";
@@ -46,7 +46,10 @@ export const setup: HostSetup = {
       ...rivalSteps(() => findRegistrations(machine), servers),
     ];
     if (scope === "project") steps.push("Run claude here and approve the server when asked.");
-    if (!allow) steps.push("Claude Code asks before each plan unless a rule allows the tool. --allow adds that rule.");
+    const isAllowed =
+      allow || [scope, "user" as const].some((one) => hasAllowRule(settingsFile(machine, one), ALLOW_RULE));
+    if (!isAllowed)
+      steps.push("Claude Code asks before each plan unless a rule allows the tool. --allow adds that rule.");
     return steps;
   },
 
