@@ -1,5 +1,5 @@
 import { findNodeAtLocation, getNodeValue, type Node, type ParseError, parseTree } from "jsonc-parser";
-import { exceeds } from "../plan/json-value.ts";
+import { exceeds } from "../json-value.ts";
 import type { JsonPath } from "../plan/problem.ts";
 import type { OpResult } from "../walk/world.ts";
 import { conditionText, missingOutput } from "./observed.ts";

@@ -1,6 +1,6 @@
+import { isObject, jsonEquals } from "../json-value.ts";
 import { PLAN_LIMITS } from "../limits.ts";
 import { parseJsonPath, printJsonPath } from "../plan/json-path.ts";
-import { isObject, jsonEquals } from "../plan/json-value.ts";
 import { type ConditionOf, valueText } from "../plan/plan.ts";
 import type { JsonPath } from "../plan/problem.ts";
 import { counted, oneLine, quoted } from "../text/plain-text.ts";

@@ -1,6 +1,7 @@
 import { closeSync, constants, fstatSync, lstatSync, openSync, readFileSync } from "node:fs";
 import { getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
 import { causeOf, codeOf } from "../errors.ts";
+import { isObject, type JsonObject } from "../json-value.ts";
 import { decodeText } from "../text/decode.ts";
 
 const KiB = 1024;
@@ -11,12 +12,6 @@ export type Loaded<T> =
   | { readonly kind: "absent" }
   | { readonly kind: "loaded"; readonly value: T }
   | { readonly kind: "malformed"; readonly problem: string };
-
-export type JsonObject = Readonly<Record<string, unknown>>;
-
-export function isJsonObject(value: unknown): value is JsonObject {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
 
 export function isStringList(value: unknown): value is readonly string[] {
   return Array.isArray(value) && value.every((item) => typeof item === "string");
@@ -82,7 +77,7 @@ export function parseSettings(text: string): Loaded<JsonObject> {
   if (text.trim() === "") return malformed("it is empty; write {} for no settings");
   const json = parseJsonValue(text);
   if (json.kind !== "loaded") return json;
-  return isJsonObject(json.value) ? { kind: "loaded", value: json.value } : malformed("it must hold one JSON object");
+  return isObject(json.value) ? { kind: "loaded", value: json.value } : malformed("it must hold one JSON object");
 }
 
 /** Reads a file that holds one JSON object. A byte order mark and UTF-16 are fine. */

@@ -1,5 +1,5 @@
 import { join, resolve } from "node:path";
-import type { JsonObject } from "../config/settings-file.ts";
+import type { JsonObject } from "../json-value.ts";
 import { createGit, type Exec } from "./git/probe.ts";
 import { type Manifest, readJsonObject, readManifest } from "./manifest.ts";
 import { findPlaces } from "./places.ts";

@@ -1,8 +1,8 @@
 import { appendFileSync, readFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { causeOf, codeOf, InputError } from "../errors.ts";
+import { isObject, parsedLine } from "../json-value.ts";
 import { makeFolders } from "../make-folder.ts";
-import { isObject, parsedLine } from "../plan/json-value.ts";
 import { decodeText } from "../text/decode.ts";
 
 const ESTIMATES_VERSION = 1;

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { isJsonObject } from "../config/settings-file.ts";
+import { isObject } from "../json-value.ts";
 import { makeFolders, PRIVATE_FOLDER } from "../make-folder.ts";
 import { statOf } from "./places.ts";
 import { fingerprint } from "./state.ts";
@@ -22,7 +22,7 @@ function fileOf(state: string, { agent, path, verb }: Claim): string {
 
 function isLease(value: unknown): value is Lease {
   return (
-    isJsonObject(value) &&
+    isObject(value) &&
     typeof value.agent === "string" &&
     typeof value.path === "string" &&
     typeof value.time === "number"

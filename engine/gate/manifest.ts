@@ -1,8 +1,9 @@
 import { existsSync } from "node:fs";
 import { isAbsolute, join } from "node:path";
 import { configFolder, homeFolder } from "../config/folders.ts";
-import { isJsonObject, type JsonObject, readSettingsFile } from "../config/settings-file.ts";
+import { readSettingsFile } from "../config/settings-file.ts";
 import { InputError } from "../errors.ts";
+import { isObject, type JsonObject } from "../json-value.ts";
 
 type NamedPaths = Readonly<Record<string, string>>;
 
@@ -24,7 +25,7 @@ function defaultPath(env: NodeJS.ProcessEnv): string | undefined {
 }
 
 function namedPaths(value: unknown, key: string, file: string): NamedPaths {
-  if (!isJsonObject(value)) throw new InputError(`Cannot use ${file}: "${key}" must map names to absolute paths.`);
+  if (!isObject(value)) throw new InputError(`Cannot use ${file}: "${key}" must map names to absolute paths.`);
   const entries = Object.entries(value).map(([name, path]) => {
     if (typeof path === "string" && isAbsolute(path)) return [name, path];
     throw new InputError(`Cannot use ${file}: "${key}.${name}" must be an absolute path.`);

@@ -1,4 +1,5 @@
-import { isJsonObject, readSettingsText } from "../config/settings-file.ts";
+import { readSettingsText } from "../config/settings-file.ts";
+import { isObject } from "../json-value.ts";
 import type { FileCall } from "./rule.ts";
 import { type Params, textParam } from "./tool-call.ts";
 
@@ -6,7 +7,7 @@ const MAX_FILE_BYTES = 8 * 1024 * 1024;
 
 function replacementsOf(params: Params): Params[] {
   const listed = [params.edits, params.hunks].find(Array.isArray);
-  return listed ? listed.filter(isJsonObject) : [params];
+  return listed ? listed.filter(isObject) : [params];
 }
 
 function replaced(text: string | undefined, edit: Params): string | undefined {

@@ -1,4 +1,4 @@
-import type { JsonObject } from "../config/settings-file.ts";
+import type { JsonObject } from "../json-value.ts";
 import type { Call } from "./call.ts";
 import type { Git } from "./git/probe.ts";
 import type { Manifest } from "./manifest.ts";

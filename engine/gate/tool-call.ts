@@ -1,4 +1,5 @@
-import { isJsonObject, isStringList } from "../config/settings-file.ts";
+import { isStringList } from "../config/settings-file.ts";
+import { isObject } from "../json-value.ts";
 import { quote } from "../shell/quote.ts";
 
 export type Params = Readonly<Record<string, unknown>>;
@@ -55,7 +56,7 @@ export function textParam(params: Params, role: ParamRole): string | undefined {
 
 /** A text parameter, joined with the same parameter of each of the call's `edits`. */
 export function editedText(params: Params, role: "content" | "oldText"): string | undefined {
-  const edits = Array.isArray(params.edits) ? params.edits.filter(isJsonObject) : [];
+  const edits = Array.isArray(params.edits) ? params.edits.filter(isObject) : [];
   const texts = [params, ...edits].flatMap((edit) => textParam(edit, role) ?? []);
   return texts.length > 0 ? texts.join("\n") : undefined;
 }

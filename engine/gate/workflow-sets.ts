@@ -1,4 +1,5 @@
-import { isJsonObject, isStringList, type JsonObject } from "../config/settings-file.ts";
+import { isStringList } from "../config/settings-file.ts";
+import { isObject, type JsonObject } from "../json-value.ts";
 import type { BuiltInRule } from "./rule.ts";
 import type { Chosen } from "./settings/load.ts";
 import type { RuleSetName, Settings, WorkflowSetName } from "./settings/schema.ts";
@@ -47,7 +48,7 @@ const RESPONSE_SETS = [
 export function asksForResponseRules({ settings, layers }: Chosen): boolean {
   return RESPONSE_SETS.some(({ set, key }) => {
     const chooses = ({ enabledRuleSets: sets, [key]: checks }: JsonObject) =>
-      (isStringList(sets) && sets.includes(set)) || (isJsonObject(checks) && checks.enabled === true);
+      (isStringList(sets) && sets.includes(set)) || (isObject(checks) && checks.enabled === true);
     const isOn = isEnabled(set, settings) && WORKFLOW_SETS[set].concerns({ tool: "response", params: {} }, settings);
     return settings.mode !== "off" && isOn && layers.some(chooses);
   });

@@ -1,6 +1,6 @@
+import type { JsonObject } from "../json-value.ts";
 import { suggestion } from "../text/near-miss.ts";
 import { quoted } from "../text/plain-text.ts";
-import type { JsonObject } from "./json-value.ts";
 import { type Plan, type Values, valueText } from "./plan.ts";
 import type { Problem } from "./problem.ts";
 

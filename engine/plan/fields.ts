@@ -1,7 +1,7 @@
+import { isObject, type JsonObject } from "../json-value.ts";
 import { nearMiss, suggestion } from "../text/near-miss.ts";
 import { clip, grouped, quoted } from "../text/plain-text.ts";
 import { readJsonText } from "./json-text.ts";
-import { isObject, type JsonObject } from "./json-value.ts";
 import type { JsonPath, Problem } from "./problem.ts";
 
 /** One value of the document, and where its problems go. */

@@ -1,6 +1,6 @@
 import { InputError } from "../errors.ts";
+import type { JsonObject } from "../json-value.ts";
 import { bindArguments } from "./arguments.ts";
-import type { JsonObject } from "./json-value.ts";
 import type { Plan, Values } from "./plan.ts";
 import { readPlanFile } from "./plan-file.ts";
 import { hasErrors, type Problem, problemText } from "./problem.ts";

@@ -1,3 +1,4 @@
+import { compact, exceeds } from "../json-value.ts";
 import { PLAN_LIMITS } from "../limits.ts";
 import { quoted } from "../text/plain-text.ts";
 import { comparisonName, conditionFields } from "./condition-syntax.ts";
@@ -17,7 +18,6 @@ import {
   type Slot,
 } from "./fields.ts";
 import { parseJsonPath } from "./json-path.ts";
-import { compact, exceeds } from "./json-value.ts";
 import { NAME } from "./placeholders.ts";
 import type { Condition, ConditionOf } from "./plan.ts";
 import type { Problem } from "./problem.ts";

@@ -1,3 +1,4 @@
+import { compact, isObject } from "../json-value.ts";
 import { PLAN_LIMITS } from "../limits.ts";
 import {
   checkKeys,
@@ -13,7 +14,6 @@ import {
   type Slot,
   unwrapped,
 } from "./fields.ts";
-import { compact, isObject } from "./json-value.ts";
 import type { Edge, Operation, PlanNode } from "./plan.ts";
 import { readCondition } from "./read-condition.ts";
 import { readOperation } from "./read-operation.ts";

@@ -1,3 +1,4 @@
+import { compact, type JsonObject } from "../json-value.ts";
 import { FILE_OP_LIMITS, MAX_GREP_CONTEXT, PLAN_LIMITS } from "../limits.ts";
 import {
   checkKeys,
@@ -13,7 +14,6 @@ import {
   required,
   type Slot,
 } from "./fields.ts";
-import { compact, type JsonObject } from "./json-value.ts";
 import { placeholdersIn } from "./placeholders.ts";
 import type { Operation } from "./plan.ts";
 import { restoreWordBoundaries } from "./read-regex.ts";

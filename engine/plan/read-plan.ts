@@ -1,3 +1,4 @@
+import { compact, exceeds, isObject, type JsonObject } from "../json-value.ts";
 import { PLAN_LIMITS, PLAN_VERSION, WALK_LIMITS } from "../limits.ts";
 import { decodeText } from "../text/decode.ts";
 import { clip, quoted } from "../text/plain-text.ts";
@@ -16,7 +17,6 @@ import {
   unwrapped,
 } from "./fields.ts";
 import { readJsonText, TOO_DEEP, TOO_LARGE } from "./json-text.ts";
-import { compact, exceeds, isObject, type JsonObject } from "./json-value.ts";
 import { NAME } from "./placeholders.ts";
 import type { Param, Plan, WrittenPlan } from "./plan.ts";
 import { hasErrors, type JsonPath, type Problem } from "./problem.ts";

@@ -1,6 +1,6 @@
+import { compact, jsonEquals } from "../json-value.ts";
 import { PLAN_VERSION } from "../limits.ts";
 import { printCondition } from "./condition-syntax.ts";
-import { compact, jsonEquals } from "./json-value.ts";
 import type { Condition, Plan, PlanNode, WrittenNode, WrittenPlan } from "./plan.ts";
 import { parseCondition } from "./read-condition.ts";
 

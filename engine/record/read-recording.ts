@@ -1,7 +1,7 @@
 import { closeSync, constants, fstatSync, openSync, readSync, watch } from "node:fs";
 import type { z } from "zod";
 import { causeOf, InputError } from "../errors.ts";
-import { isObject, parsedLine } from "../plan/json-value.ts";
+import { isObject, parsedLine } from "../json-value.ts";
 import { problemText } from "../plan/problem.ts";
 import { readPlan } from "../plan/read-plan.ts";
 import { decodeText, encodingOf } from "../text/decode.ts";

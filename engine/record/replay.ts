@@ -1,6 +1,6 @@
 import { InputError } from "../errors.ts";
+import { jsonEquals } from "../json-value.ts";
 import { bindArguments } from "../plan/arguments.ts";
-import { jsonEquals } from "../plan/json-value.ts";
 import { lintSlips } from "../plan/lint-slips.ts";
 import type { Operation, Plan, Values } from "../plan/plan.ts";
 import { renderTranscript } from "../transcript/render.ts";

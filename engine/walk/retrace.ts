@@ -1,4 +1,4 @@
-import { jsonEquals } from "../plan/json-value.ts";
+import { jsonEquals } from "../json-value.ts";
 import type { Plan } from "../plan/plan.ts";
 import type { WalkEvent } from "./events.ts";
 import type { Tape } from "./tape.ts";

@@ -10,10 +10,6 @@ const EXIT_CODES = `
 With no command, predexec opens the terminal UI.
 Exit codes: 0 all well; 1 a stop other than a leaf, a divergence or a failed test; 2 bad usage or input.`;
 
-function capitalized(text: string): string {
-  return text.charAt(0).toUpperCase() + text.slice(1);
-}
-
 /** With `only`, the other commands are not loaded. */
 export async function createProgram(load: CommandLoader, only?: string): Promise<Command> {
   const program = new Command("predexec")
@@ -22,7 +18,6 @@ export async function createProgram(load: CommandLoader, only?: string): Promise
     .enablePositionalOptions()
     .exitOverride()
     .showHelpAfterError("Add --help to see the usage.")
-    .configureHelp({ styleCommandDescription: capitalized, styleSubcommandDescription: capitalized })
     .configureOutput({ outputError: (text) => printError(text.replace(/^error: /, "").trimEnd()) })
     .addHelpText("after", EXIT_CODES);
   for (const [heading, names] of Object.entries(COMMAND_GROUPS)) {

@@ -1,13 +1,14 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { isJsonObject, parseJsonValue, readSettingsText } from "../../engine/config/settings-file.ts";
+import { parseJsonValue, readSettingsText } from "../../engine/config/settings-file.ts";
 import { InputError } from "../../engine/errors.ts";
 import { RAW_HOST } from "../../engine/gate/context.ts";
 import { decide } from "../../engine/gate/decide.ts";
 import { formatResults } from "../../engine/gate/report.ts";
 import { preview } from "../../engine/gate/telemetry/record.ts";
 import { commandOf, kindOfTool, type ToolCall, textParam } from "../../engine/gate/tool-call.ts";
+import { isObject } from "../../engine/json-value.ts";
 import { oneLine } from "../../engine/text/plain-text.ts";
 import { print } from "../cli/output.ts";
 import { openSoundGate } from "./open-sound-gate.ts";
@@ -15,9 +16,9 @@ import { openSoundGate } from "./open-sound-gate.ts";
 const MAX_FILE_BYTES = 64 * 1024 * 1024;
 
 function callProblem(call: unknown): string | undefined {
-  if (!isJsonObject(call)) return "is not an object";
+  if (!isObject(call)) return "is not an object";
   if (typeof call.tool !== "string" || call.tool === "") return 'needs a "tool" name';
-  if (!isJsonObject(call.params)) return 'needs a "params" object';
+  if (!isObject(call.params)) return 'needs a "params" object';
   if (kindOfTool(call.tool) === "shell" && commandOf(call.params) === undefined) return 'needs "params.command"';
   const name = ["agentId", "cwd"].find((key) => typeof (call[key] ?? "") !== "string");
   return name && `needs a string for "${name}"`;

@@ -1,11 +1,11 @@
-import { isJsonObject } from "../../engine/config/settings-file.ts";
 import type { Call } from "../../engine/gate/call.ts";
 import type { Rule, RuleContext } from "../../engine/gate/rule.ts";
+import { isObject } from "../../engine/json-value.ts";
 import { spellingOf } from "../../engine/shell/words.ts";
 import type * as api from "./api.d.ts";
 
 export function isCustomRule(rule: unknown): rule is api.Rule {
-  if (!isJsonObject(rule)) return false;
+  if (!isObject(rule)) return false;
   return typeof rule.name === "string" && typeof rule.matches === "function" && typeof rule.validate === "function";
 }
 

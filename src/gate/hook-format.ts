@@ -1,9 +1,9 @@
-import { isJsonObject, type JsonObject } from "../../engine/config/settings-file.ts";
 import { InputError } from "../../engine/errors.ts";
 import type { GateSetup } from "../../engine/gate/context.ts";
 import type { HostVerdict } from "../../engine/gate/host-call.ts";
 import type { HostTraits } from "../../engine/gate/rule.ts";
 import type { Params, ToolCall } from "../../engine/gate/tool-call.ts";
+import { isObject, type JsonObject } from "../../engine/json-value.ts";
 import { HOSTS, parseHost } from "../hosts/hosts.ts";
 
 /** `after` comes once the tool has run. Any `other` event gets the reply for no opinion. */
@@ -54,15 +54,15 @@ export function textField(payload: JsonObject, ...names: readonly string[]): str
 
 /** The first of these fields that holds arguments: an object, its JSON, or free text, which becomes `input`. */
 export function paramsField(payload: JsonObject, ...names: readonly string[]): Params {
-  const value = names.map((name) => payload[name]).find((each) => isJsonObject(each) || typeof each === "string");
-  if (typeof value !== "string") return isJsonObject(value) ? value : {};
+  const value = names.map((name) => payload[name]).find((each) => isObject(each) || typeof each === "string");
+  if (typeof value !== "string") return isObject(value) ? value : {};
   return parseObject(value) ?? { input: value };
 }
 
 export function parseObject(text: string): JsonObject | undefined {
   try {
     const value: unknown = JSON.parse(text.replace(/^\uFEFF/, ""));
-    return isJsonObject(value) ? value : undefined;
+    return isObject(value) ? value : undefined;
   } catch {
     // Not JSON: the caller decides what that means.
     return undefined;

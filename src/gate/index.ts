@@ -1,5 +1,4 @@
 import { resolve } from "node:path";
-import { isJsonObject } from "../../engine/config/settings-file.ts";
 import { InputError } from "../../engine/errors.ts";
 import { type GateSetup, RAW_HOST } from "../../engine/gate/context.ts";
 import { decide } from "../../engine/gate/decide.ts";
@@ -10,6 +9,7 @@ import { findPlaces } from "../../engine/gate/places.ts";
 import * as report from "../../engine/gate/report.ts";
 import { readPack } from "../../engine/gate/settings/read-pack.ts";
 import { SETTINGS } from "../../engine/gate/settings/schema.ts";
+import { isObject } from "../../engine/json-value.ts";
 import type * as api from "./api.d.ts";
 import { adoptRule, isCustomRule } from "./custom-rule.ts";
 
@@ -43,7 +43,7 @@ function setupFrom(options: api.GateOptions): GateSetup {
 }
 
 function checked(call: api.ToolCall): api.ToolCall {
-  if (isJsonObject(call) && typeof call.tool === "string" && isJsonObject(call.params)) return call;
+  if (isObject(call) && typeof call.tool === "string" && isObject(call.params)) return call;
   throw new InputError('A call needs a "tool" name and a "params" object.');
 }
 

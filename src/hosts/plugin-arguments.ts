@@ -1,4 +1,4 @@
-import { isJsonObject, type JsonObject } from "../../engine/config/settings-file.ts";
+import { isObject, type JsonObject } from "../../engine/json-value.ts";
 
 function decoded(value: unknown): unknown {
   try {
@@ -14,7 +14,7 @@ function decoded(value: unknown): unknown {
  * The plan reader looks through any depth of `plan`, so one more level gets every other form to it.
  */
 export function repairArguments(given: unknown): JsonObject {
-  const args = isJsonObject(given) ? given : { plan: given };
+  const args = isObject(given) ? given : { plan: given };
   const plan = decoded(args.plan);
-  return isJsonObject(plan) ? { ...args, plan } : { plan: args };
+  return isObject(plan) ? { ...args, plan } : { plan: args };
 }

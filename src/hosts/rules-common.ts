@@ -1,11 +1,5 @@
-import {
-  isJsonObject,
-  type JsonObject,
-  type Loaded,
-  parseSettings,
-  readSettingsText,
-} from "../../engine/config/settings-file.ts";
-import { valueAt } from "../../engine/plan/json-value.ts";
+import { type Loaded, parseSettings, readSettingsText } from "../../engine/config/settings-file.ts";
+import { isObject, type JsonObject, valueAt } from "../../engine/json-value.ts";
 import { splitGit } from "../../engine/policy/git-call.ts";
 import type { Read } from "../../engine/policy/host-rules.ts";
 import { isInside, realPath } from "../../engine/policy/real-path.ts";
@@ -47,7 +41,7 @@ export function readRuleJson(file: string): RuleJson | undefined {
   if (text === undefined) return undefined;
   try {
     const value: unknown = JSON.parse(text);
-    if (isJsonObject(value)) return { value, isStrict: true };
+    if (isObject(value)) return { value, isStrict: true };
   } catch {
     // The lenient reading below either succeeds or says where the fault is.
   }
@@ -58,7 +52,7 @@ export function readRuleJson(file: string): RuleJson | undefined {
 export function listAt(file: string, start: unknown, ...keys: string[]): readonly unknown[] {
   let value = start;
   for (const [depth, key] of keys.entries()) {
-    if (!isJsonObject(value)) throw new UnreadableRules(file, `${keys.slice(0, depth).join(".")} must be an object`);
+    if (!isObject(value)) throw new UnreadableRules(file, `${keys.slice(0, depth).join(".")} must be an object`);
     value = valueAt(value, key);
     if (value === undefined || value === null) return [];
   }

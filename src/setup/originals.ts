@@ -6,7 +6,7 @@ import { dirname, join } from "node:path";
 import { stateFolder } from "../../engine/config/folders.ts";
 import { InputError } from "../../engine/errors.ts";
 import { upwardsFrom } from "../../engine/exec/locations.ts";
-import { valueAt } from "../../engine/plan/json-value.ts";
+import { valueAt } from "../../engine/json-value.ts";
 import { FormatError, stringsAt, tableAt } from "./files/data.ts";
 import { applyChange, type FileChange, type FileEdit } from "./files/file-edit.ts";
 import { parseStrictJson } from "./files/json.ts";

@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { forEachChild, parse } from "unbash";
 import { causeOf, InputError } from "../../engine/errors.ts";
+import { parsedLine } from "../../engine/json-value.ts";
 import { packagePath } from "../../engine/package-root.ts";
-import { parsedLine } from "../../engine/plan/json-value.ts";
 import { analyzeCommand } from "../../engine/shell/analyze.ts";
 import { medians, printRatios, printTable } from "./measure.ts";
 

@@ -1,6 +1,6 @@
 import { closeSync, openSync, readFileSync, writeSync } from "node:fs";
 import { join } from "node:path";
-import { bash, conversation, jsonLines, tool } from "../history/conversations.ts";
+import { bash, conversation, jsonLines, tool } from "../engine/history/conversations.ts";
 import { freshEnv, medians, PREDEXEC, printRatios, printTable, runProgram, scratchFolder } from "./measure.ts";
 
 const MB = 1_000_000;

@@ -44,6 +44,11 @@ it("a rewrite, which Codex takes only with `allow`, does not get around a rule t
   git(station.project, "remote", "add", "origin", remote);
   writeFiles(station.home, { ".codex/rules/test.rules": 'prefix_rule(pattern=["git", "push"], decision="prompt")\n' });
   await install(codex, station, "--gate");
-  const { results } = await converse(codex, station, [codex.shellCall("git push -f origin main:topic")], codex.unattended);
+  const { results } = await converse(
+    codex,
+    station,
+    [codex.shellCall("git push -f origin main:topic")],
+    codex.unattended,
+  );
   expect(git(remote, "branch"), results[0]).toBe("");
 });

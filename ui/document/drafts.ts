@@ -2,8 +2,8 @@ import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { stateFolder } from "../../engine/config/folders.ts";
 import { InputError } from "../../engine/errors.ts";
+import { isObject } from "../../engine/json-value.ts";
 import { makeFolders, PRIVATE_FOLDER } from "../../engine/make-folder.ts";
-import { isObject } from "../../engine/plan/json-value.ts";
 import { replaceFile } from "./plan-file.ts";
 
 const DRAFT_VERSION = 1;

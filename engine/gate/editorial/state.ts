@@ -1,6 +1,7 @@
 import { isAbsolute, resolve } from "node:path";
-import { isStringList, type JsonObject, type Loaded, readSettingsFile } from "../../config/settings-file.ts";
+import { isStringList, type Loaded, readSettingsFile } from "../../config/settings-file.ts";
 import { InputError } from "../../errors.ts";
+import type { JsonObject } from "../../json-value.ts";
 import { isInside, realPath } from "../../policy/real-path.ts";
 import type { RuleContext } from "../rule.ts";
 

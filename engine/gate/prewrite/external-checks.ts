@@ -1,7 +1,8 @@
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import { isJsonObject, readSettingsFile } from "../../config/settings-file.ts";
+import { readSettingsFile } from "../../config/settings-file.ts";
 import { startJob } from "../../exec/job.ts";
+import { isObject } from "../../json-value.ts";
 import { quote } from "../../shell/quote.ts";
 import { plainText } from "../../text/plain-text.ts";
 import { shown } from "../places.ts";
@@ -20,7 +21,7 @@ function lacksScript(command: string, project: string): boolean {
   if (script === undefined) return false;
   const manifest = readSettingsFile(join(project, "package.json"), 1024 * 1024);
   const scripts = manifest.kind === "loaded" ? manifest.value.scripts : undefined;
-  return !(isJsonObject(scripts) && Object.hasOwn(scripts, script));
+  return !(isObject(scripts) && Object.hasOwn(scripts, script));
 }
 
 function lastLines(output: string): string[] {

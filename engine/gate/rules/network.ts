@@ -1,4 +1,4 @@
-import { isJsonObject } from "../../config/settings-file.ts";
+import { isObject } from "../../json-value.ts";
 import { optionSyntax, optionValues, parseOptions } from "../../shell/options.ts";
 import { spellingOf } from "../../shell/words.ts";
 import type { Call } from "../call.ts";
@@ -29,7 +29,7 @@ function requestOf({ program, args }: Step): Request[] {
 function requestsIn(call: Call): Request[] {
   if (call.kind !== "network") return call.steps.flatMap(requestOf);
   const { headers } = call.params;
-  const lines = isJsonObject(headers) ? Object.entries(headers).map(([name, value]) => `${name}: ${value}`) : [];
+  const lines = isObject(headers) ? Object.entries(headers).map(([name, value]) => `${name}: ${value}`) : [];
   return [{ addresses: [textParam(call.params, "url")?.trim() ?? ""], headers: lines }];
 }
 

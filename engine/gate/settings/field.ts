@@ -1,5 +1,6 @@
 import { isAbsolute } from "node:path";
-import { isJsonObject, isStringList } from "../../config/settings-file.ts";
+import { isStringList } from "../../config/settings-file.ts";
+import { isObject } from "../../json-value.ts";
 
 // Plain checks instead of a schema library: the hook reads its settings on every tool call.
 
@@ -36,13 +37,13 @@ export function group<F extends Fields>(fields: F): Field<Values<F>> {
   const build = (valueFor: (inner: Field<unknown>, name: string) => unknown) =>
     Object.fromEntries(Object.entries(fields).map(([name, inner]) => [name, valueFor(inner, name)])) as Values<F>;
   const merge = (how: "override" | "tighten") => (base: Values<F>, given: unknown) =>
-    isJsonObject(given) ? build((inner, name) => inner[how](base[name], given[name])) : base;
+    isObject(given) ? build((inner, name) => inner[how](base[name], given[name])) : base;
   return {
     fallback: build((inner) => inner.fallback),
     override: merge("override"),
     tighten: merge("tighten"),
     problems(value, key) {
-      if (!isJsonObject(value)) return [`"${key}" must be an object`];
+      if (!isObject(value)) return [`"${key}" must be an object`];
       return Object.entries(value).flatMap(([name, given]) => {
         const dotted = key ? `${key}.${name}` : name;
         if (!Object.hasOwn(fields, name)) return [`${JSON.stringify(dotted)} is an unknown key`];

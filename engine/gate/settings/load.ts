@@ -1,6 +1,7 @@
 import { dirname, join } from "node:path";
 import { configFolder, homeFolder } from "../../config/folders.ts";
-import { type JsonObject, parseSettings, readSettingsText } from "../../config/settings-file.ts";
+import { parseSettings, readSettingsText } from "../../config/settings-file.ts";
+import type { JsonObject } from "../../json-value.ts";
 import { isInside, realPath } from "../../policy/real-path.ts";
 import { type Layer, readPack } from "./read-pack.ts";
 import { SETTINGS, type Settings } from "./schema.ts";

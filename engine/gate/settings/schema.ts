@@ -1,5 +1,5 @@
 import { isAbsolute } from "node:path";
-import { isJsonObject } from "../../config/settings-file.ts";
+import { isObject } from "../../json-value.ts";
 import {
   absolutePath,
   both,
@@ -53,7 +53,7 @@ export type JudgeModel = { readonly provider: string; readonly id: string };
 export const judgeModel: Shape<JudgeModel> = {
   expected: 'an object with "provider" and "id"',
   fits: (value): value is JudgeModel =>
-    isJsonObject(value) && Object.keys(value).length === 2 && text.fits(value.provider) && text.fits(value.id),
+    isObject(value) && Object.keys(value).length === 2 && text.fits(value.provider) && text.fits(value.id),
 };
 
 export type Provider = {
@@ -68,7 +68,7 @@ const provider: Shape<Provider> = {
     'an object with "type" (anthropic or openai-compatible), "apiKeyEnvVar" (the name of a variable, never the key) ' +
     'and at most "model" and "baseUrl" (http or https)',
   fits(value): value is Provider {
-    if (!isJsonObject(value)) return false;
+    if (!isObject(value)) return false;
     const { type, model, baseUrl, apiKeyEnvVar, ...unknown } = value;
     return (
       oneOf(["anthropic", "openai-compatible"]).fits(type) &&

@@ -1,6 +1,5 @@
-import { isJsonObject } from "../../config/settings-file.ts";
 import { messageOf } from "../../errors.ts";
-import { parsedLine, valueAt } from "../../plan/json-value.ts";
+import { isObject, parsedLine, valueAt } from "../../json-value.ts";
 import type { Provider } from "../settings/schema.ts";
 
 /** A summary could not be had. The message is for the user. */
@@ -19,9 +18,7 @@ const APIS = {
     body: ({ instruction, text }: Question) => ({ system: instruction, messages: [{ role: "user", content: text }] }),
     answer(reply: unknown): unknown {
       const blocks = valueAt(reply, "content");
-      return Array.isArray(blocks)
-        ? blocks.map((block) => (isJsonObject(block) && block.text) || "").join("")
-        : undefined;
+      return Array.isArray(blocks) ? blocks.map((block) => (isObject(block) && block.text) || "").join("") : undefined;
     },
   },
   "openai-compatible": {

@@ -1,4 +1,4 @@
-import { isJsonObject } from "../../config/settings-file.ts";
+import { isObject } from "../../json-value.ts";
 import { readCalls } from "../apply-rules.ts";
 import type { OpenGate } from "../context.ts";
 import { gitCommands } from "../git/invocation.ts";
@@ -20,7 +20,7 @@ const TEXT_KEYS = ["stdout", "text", "content"];
 async function mapTexts(value: unknown, change: (text: string) => Promise<string>): Promise<unknown> {
   if (typeof value === "string") return change(value);
   if (Array.isArray(value)) return Promise.all(value.map((item) => mapTexts(item, change)));
-  if (!isJsonObject(value) || value.isImage === true) return value;
+  if (!isObject(value) || value.isImage === true) return value;
   const entries = Object.entries(value).map(async ([key, inner]) => [
     key,
     TEXT_KEYS.includes(key) ? await mapTexts(inner, change) : inner,

@@ -1,5 +1,5 @@
+import { compact, jsonEquals } from "../../json-value.ts";
 import { PLAN_LIMITS } from "../../limits.ts";
-import { compact, jsonEquals } from "../../plan/json-value.ts";
 import type { Edge, Operation } from "../../plan/plan.ts";
 import { quote } from "../../shell/quote.ts";
 import { type Hit, type Origin, originOf } from "../flow/hits.ts";

@@ -1,5 +1,5 @@
 import { InputError } from "../../errors.ts";
-import { compact } from "../../plan/json-value.ts";
+import { compact } from "../../json-value.ts";
 import type { Plan, PlanNode } from "../../plan/plan.ts";
 import { readPlan } from "../../plan/read-plan.ts";
 import { writtenPlan } from "../../plan/write-plan.ts";

@@ -1,5 +1,5 @@
+import { exceeds } from "../../json-value.ts";
 import { FILE_OP_LIMITS, MAX_GREP_CONTEXT, PLAN_LIMITS } from "../../limits.ts";
-import { exceeds } from "../../plan/json-value.ts";
 import type { Op } from "../../walk/world.ts";
 import type { Action } from "../conversation.ts";
 import { type Fields, fieldsOf, integerOf, stringOf } from "./fields.ts";

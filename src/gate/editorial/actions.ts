@@ -5,7 +5,7 @@ import { describeEntry } from "../../../engine/gate/editorial/phrases.ts";
 import { type EditorialState, EMPTY_STATE, isEntry, type ListName } from "../../../engine/gate/editorial/state.ts";
 import { statOf } from "../../../engine/gate/places.ts";
 import { isEnabled } from "../../../engine/gate/workflow-sets.ts";
-import type { JsonObject } from "../../../engine/plan/json-value.ts";
+import type { JsonObject } from "../../../engine/json-value.ts";
 import { oneLine } from "../../../engine/text/plain-text.ts";
 import { openSoundGate } from "../open-sound-gate.ts";
 import { logChange, readHistory } from "./history.ts";

@@ -1,10 +1,10 @@
-import { isJsonObject } from "../../../engine/config/settings-file.ts";
+import { isObject } from "../../../engine/json-value.ts";
 import { type HookFormat, paramsField, textField } from "../hook-format.ts";
 
 export const hookFormat: HookFormat = {
   traits: { name: "openclaw", createsFolders: true, keepsParams: true },
   read(envelope) {
-    const payload = isJsonObject(envelope.payload) ? { ...envelope, ...envelope.payload } : envelope;
+    const payload = isObject(envelope.payload) ? { ...envelope, ...envelope.payload } : envelope;
     const call = {
       tool: textField(payload, "toolName", "tool", "tool_name", "name") ?? "",
       params: paramsField(payload, "arguments", "parameters", "params", "tool_input"),

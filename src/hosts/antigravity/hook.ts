@@ -1,7 +1,8 @@
 import { join } from "node:path";
 import { homeFolder } from "../../../engine/config/folders.ts";
-import { isJsonObject, isStringList, type JsonObject } from "../../../engine/config/settings-file.ts";
+import { isStringList } from "../../../engine/config/settings-file.ts";
 import type { Params, ToolCall } from "../../../engine/gate/tool-call.ts";
+import { isObject, type JsonObject } from "../../../engine/json-value.ts";
 import { isInside, realPath } from "../../../engine/policy/real-path.ts";
 import { type HookFormat, paramsField, textField } from "../../gate/hook-format.ts";
 
@@ -30,9 +31,7 @@ function translate(toolCall: JsonObject): ToolCall {
   if (!translation) return { tool: name, params: args };
   const { StartLine = 1, EndLine, ReplacementChunks: chunks } = args;
   const limit = EndLine === undefined ? undefined : Number(EndLine) - Number(StartLine) + 1;
-  const edits = Array.isArray(chunks)
-    ? chunks.filter(isJsonObject).map((chunk) => renamed(chunk, REPLACEMENT))
-    : undefined;
+  const edits = Array.isArray(chunks) ? chunks.filter(isObject).map((chunk) => renamed(chunk, REPLACEMENT)) : undefined;
   return { tool: translation.tool, params: { ...renamed(args, translation.params), limit, edits } };
 }
 

@@ -1,9 +1,9 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import type { JsonObject } from "../../../engine/config/settings-file.ts";
 import { causeOf, codeOf } from "../../../engine/errors.ts";
-import { valueAt } from "../../../engine/plan/json-value.ts";
+import type { JsonObject } from "../../../engine/json-value.ts";
+import { valueAt } from "../../../engine/json-value.ts";
 import { isInside, realPath } from "../../../engine/policy/real-path.ts";
 import { listAt, type RuleJson, readRuleJson, UnreadableRules } from "../rules-common.ts";
 

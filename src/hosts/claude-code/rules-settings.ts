@@ -2,10 +2,10 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { folderFrom } from "../../../engine/config/folders.ts";
 import { isSetByProject, type ProjectVariables, trustedHome } from "../../../engine/config/guards.ts";
-import { isJsonObject, type JsonObject, readSettingsText } from "../../../engine/config/settings-file.ts";
+import { readSettingsText } from "../../../engine/config/settings-file.ts";
 import { causeOf, codeOf } from "../../../engine/errors.ts";
 import { upwardsFrom } from "../../../engine/exec/locations.ts";
-import { valueAt } from "../../../engine/plan/json-value.ts";
+import { isObject, type JsonObject, valueAt } from "../../../engine/json-value.ts";
 import { repositoryTop } from "../../../engine/policy/git-queries.ts";
 import { readRuleJson, UnreadableRules } from "../rules-common.ts";
 
@@ -83,7 +83,7 @@ export function readLayers(root: string, env: NodeJS.ProcessEnv, managedFolder: 
     readLayer(file, { scope: "project", anchor: root, mayAllow: isProjectTrusted }),
   );
   const projectVariables = project.flatMap(({ file, settings }) =>
-    isJsonObject(settings.env) ? { file, names: Object.keys(settings.env) } : [],
+    isObject(settings.env) ? { file, names: Object.keys(settings.env) } : [],
   );
 
   // A project that moves the user's folder must neither shed the user's rules nor supply its own as the user's.

@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { valueAt } from "../../../engine/plan/json-value.ts";
+import { valueAt } from "../../../engine/json-value.ts";
 import { findDenied } from "../../../engine/policy/denied-files.ts";
 import type { Access, HostRules, Read } from "../../../engine/policy/host-rules.ts";
 import { compileRules } from "../../../engine/policy/path-rule.ts";

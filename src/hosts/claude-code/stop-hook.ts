@@ -1,12 +1,12 @@
 import { closeSync, fstatSync, openSync, readSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { isJsonObject, type JsonObject } from "../../../engine/config/settings-file.ts";
 import { codeOf } from "../../../engine/errors.ts";
 import { type GateSetup, openGate } from "../../../engine/gate/context.ts";
 import { beforeToolCall } from "../../../engine/gate/host-call.ts";
 import { statOf } from "../../../engine/gate/places.ts";
 import { formatResults, objections } from "../../../engine/gate/report.ts";
 import { fingerprint } from "../../../engine/gate/state.ts";
+import { isObject, type JsonObject } from "../../../engine/json-value.ts";
 import { makeFolders, PRIVATE_FOLDER } from "../../../engine/make-folder.ts";
 import { type HookReply, parseObject, textField } from "../../gate/hook-format.ts";
 
@@ -28,9 +28,9 @@ function lastReplyIn(transcript: string | undefined): string | undefined {
   if (!transcript || !statOf(transcript)?.isFile()) return undefined;
   const records = tailOf(transcript).split("\n").map(parseObject);
   const last = records.findLast((record) => record?.type === "assistant" || record?.type === "user");
-  const content = last?.type === "assistant" && isJsonObject(last.message) ? last.message.content : undefined;
+  const content = last?.type === "assistant" && isObject(last.message) ? last.message.content : undefined;
   if (!Array.isArray(content)) return typeof content === "string" ? content : undefined;
-  return content.flatMap((block) => (isJsonObject(block) && textField(block, "text")) || []).join("\n");
+  return content.flatMap((block) => (isObject(block) && textField(block, "text")) || []).join("\n");
 }
 
 /** Leaves an empty file for each blocked reply. Without a state folder, `stop_hook_active` alone prevents a loop. */

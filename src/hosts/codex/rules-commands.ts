@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { promisify } from "node:util";
 import { isStringList } from "../../../engine/config/settings-file.ts";
 import { causeOf, codeOf, messageOf } from "../../../engine/errors.ts";
-import { valueAt } from "../../../engine/plan/json-value.ts";
+import { valueAt } from "../../../engine/json-value.ts";
 import { listAt, readRuleText, UnreadableRules } from "../rules-common.ts";
 import type { TomlFile } from "./rules-config.ts";
 import { type Call, literalCalls } from "./rules-starlark.ts";

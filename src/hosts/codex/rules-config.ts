@@ -1,9 +1,8 @@
 import { join } from "node:path";
 import { folderFrom } from "../../../engine/config/folders.ts";
-import { isJsonObject, type JsonObject } from "../../../engine/config/settings-file.ts";
 import { messageOf } from "../../../engine/errors.ts";
 import { upwardsFrom } from "../../../engine/exec/locations.ts";
-import { valueAt } from "../../../engine/plan/json-value.ts";
+import { isObject, type JsonObject, valueAt } from "../../../engine/json-value.ts";
 import { repositoryTop } from "../../../engine/policy/git-queries.ts";
 import { mainCheckoutOf } from "../../../engine/policy/main-checkout.ts";
 import { isInside, realPath } from "../../../engine/policy/real-path.ts";
@@ -52,7 +51,7 @@ export function settingOf(
 /** The nearest entry decides. A linked worktree has the trust of its main checkout. */
 function isTrusted(root: string, layers: readonly TomlFile[]): boolean {
   const entries = layers
-    .flatMap(({ value }) => (isJsonObject(value.projects) ? Object.entries(value.projects) : []))
+    .flatMap(({ value }) => (isObject(value.projects) ? Object.entries(value.projects) : []))
     .map(([folder, entry]) => ({ folder: realPath(folder), level: valueAt(entry, "trust_level") }))
     .filter(({ level }) => level !== undefined)
     .sort((a, b) => b.folder.length - a.folder.length);

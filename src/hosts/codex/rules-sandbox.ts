@@ -1,7 +1,6 @@
 import { dirname, isAbsolute, resolve } from "node:path";
 import { homeFolder } from "../../../engine/config/folders.ts";
-import { isJsonObject } from "../../../engine/config/settings-file.ts";
-import { valueAt } from "../../../engine/plan/json-value.ts";
+import { isObject, valueAt } from "../../../engine/json-value.ts";
 import { escapeGlob } from "../../../engine/policy/globs.ts";
 import type { ReadDeny } from "../../../engine/policy/host-rules.ts";
 import { expandHome } from "../../../engine/policy/real-path.ts";
@@ -89,11 +88,11 @@ function configuredEntry(written: string, from: string | undefined, access: unkn
 
 function tableEntries({ file, value }: TomlFile, profile: string, at: Surroundings): Entry[] {
   const table = valueAt(value, "permissions", profile, "filesystem");
-  return Object.entries(isJsonObject(table) ? table : {}).flatMap(([key, setting]) => {
+  return Object.entries(isObject(table) ? table : {}).flatMap(([key, setting]) => {
     if (typeof setting === "number") return [];
     const written = expandHome(key, homeFolder(at.env));
     const place = key.startsWith(":") ? specialPath(key.slice(1), at) : resolve(at.root, written);
-    if (isJsonObject(setting)) {
+    if (isObject(setting)) {
       return Object.entries(setting).map(([below, access]) => configuredEntry(below, place, access, file));
     }
     return key.startsWith(":")

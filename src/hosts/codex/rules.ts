@@ -1,7 +1,7 @@
 import { isAbsolute, join } from "node:path";
 import { findOwnProgram } from "../../../engine/exec/environment.ts";
 import { absoluteEntries, findProgram } from "../../../engine/exec/locations.ts";
-import { valueAt } from "../../../engine/plan/json-value.ts";
+import { valueAt } from "../../../engine/json-value.ts";
 import type { Access, HostRules } from "../../../engine/policy/host-rules.ts";
 import { isInside } from "../../../engine/policy/real-path.ts";
 import type { SimpleCommand } from "../../../engine/shell/analysis.ts";

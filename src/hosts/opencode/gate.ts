@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { folderFrom } from "../../../engine/config/folders.ts";
-import { isJsonObject } from "../../../engine/config/settings-file.ts";
 import type { HostTraits } from "../../../engine/gate/rule.ts";
 import type { AskJudge } from "../../../engine/gate/strict/judge.ts";
 import type { ToolCall } from "../../../engine/gate/tool-call.ts";
+import { isObject } from "../../../engine/json-value.ts";
 import { isInside, realPath } from "../../../engine/policy/real-path.ts";
 import { createPluginGate, soleText, withAfterword } from "../plugin-gate.ts";
 import type { HooksV1, InputV1 } from "./api-v1.ts";
@@ -28,7 +28,7 @@ const GATE_NAMES = new Map([
 ]);
 
 function toolCall({ tool, sessionID }: { tool: string; sessionID: string }, input: unknown): ToolCall {
-  return { tool: GATE_NAMES.get(tool) ?? tool, params: isJsonObject(input) ? input : {}, agentId: sessionID };
+  return { tool: GATE_NAMES.get(tool) ?? tool, params: isObject(input) ? input : {}, agentId: sessionID };
 }
 
 /** A call's id comes from the model, and may recur in another session. */

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { freshClone } from "../../setup/fresh-clone.ts";
+import { freshClone } from "../../src/setup/fresh-clone.ts";
 import { writeFiles } from "../../support/folders.ts";
 import { ANSWER, PROJECT, proveGate, provePlans, proveSizeLimit, THREE_LEVELS } from "../harness/proofs.ts";
 import { converse, install, stationFor, succeed } from "../harness/session.ts";

@@ -1,7 +1,7 @@
 import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { freshClone } from "../../setup/fresh-clone.ts";
+import { freshClone } from "../../src/setup/fresh-clone.ts";
 import { makeFolder, writeFiles } from "../../support/folders.ts";
 import { ANSWER, PROJECT, proveGate, provePlans, proveSizeLimit, THREE_LEVELS } from "../harness/proofs.ts";
 import { converse, install, stationFor, succeed } from "../harness/session.ts";

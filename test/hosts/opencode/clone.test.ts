@@ -1,7 +1,7 @@
 import { rmSync, symlinkSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { describe, expect, it } from "vitest";
-import { freshClone } from "../../setup/fresh-clone.ts";
+import { freshClone } from "../../src/setup/fresh-clone.ts";
 import { writeFiles } from "../../support/folders.ts";
 import { ANSWER, PROJECT, THREE_LEVELS } from "../harness/proofs.ts";
 import { converse, stationFor } from "../harness/session.ts";

@@ -1,5 +1,5 @@
+import { jsonEquals } from "../../../engine/json-value.ts";
 import { bindArguments } from "../../../engine/plan/arguments.ts";
-import { jsonEquals } from "../../../engine/plan/json-value.ts";
 import type { Plan } from "../../../engine/plan/plan.ts";
 import type { Walked } from "../../../engine/record/compare.ts";
 import type { RetraceOptions } from "../../../engine/walk/retrace.ts";

@@ -1,6 +1,6 @@
+import { isObject, jsonEquals } from "../../../engine/json-value.ts";
 import { checkStructure } from "../../../engine/plan/check-structure.ts";
 import { printCondition } from "../../../engine/plan/condition-syntax.ts";
-import { isObject, jsonEquals } from "../../../engine/plan/json-value.ts";
 import type { Condition, Plan } from "../../../engine/plan/plan.ts";
 import { hasErrors } from "../../../engine/plan/problem.ts";
 import { parseCondition } from "../../../engine/plan/read-condition.ts";

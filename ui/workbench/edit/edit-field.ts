@@ -1,5 +1,5 @@
+import { isObject } from "../../../engine/json-value.ts";
 import { readJsonText } from "../../../engine/plan/json-text.ts";
-import { isObject } from "../../../engine/plan/json-value.ts";
 import { type Operation, valueText } from "../../../engine/plan/plan.ts";
 import type { JsonPath } from "../../../engine/plan/problem.ts";
 import { readPlan } from "../../../engine/plan/read-plan.ts";
