@@ -51,6 +51,15 @@ describe.skipIf(lacks("tmux"))("the Transcript screen", { timeout: 90_000 }, () 
     await terminal.sees("step-2", "step-4", "Request 3: left out npm test");
   });
 
+  test("Space selects, and a draft from a prompt takes the whole run of reads that follows", async () => {
+    const terminal = await open(fixture("codex.jsonl"));
+    await terminal.sees("5 requests");
+    terminal.type(" ");
+    await terminal.sees("1 request selected");
+    terminal.type(" d");
+    await terminal.sees("REPLAY", "2 nodes");
+  });
+
   test("Enter on a call to predexec replays its recording, or opens its plan with what the host saw", async () => {
     const env = freshState();
     const plan = { nodes: [{ id: "greet", commands: ["echo hello"] }] };

@@ -1,6 +1,7 @@
 import { EDITS, insert } from "../input/line-editor.ts";
 import type { Binding, KeyGroup } from "../keys/binding.ts";
 import type { Ui } from "../store/state.ts";
+import { notify } from "../store/store.ts";
 import { menuOf } from "./menu.ts";
 import { acceptPrompt, complete, editField, offerAlternative } from "./prompt.ts";
 
@@ -56,6 +57,7 @@ export const MENU_KEYS: KeyGroup = {
     const menu = menuOf(ui.getState());
     const index = menu?.choices.findIndex(({ key }) => key === character) ?? -1;
     if (index >= 0) menu?.close(index);
+    else notify(ui, "This is a menu: choose with ↑ ↓ and press Enter.");
   },
   bindings: [
     {

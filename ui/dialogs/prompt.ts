@@ -1,5 +1,6 @@
 import { type Field, fieldOf, insert, textOf } from "../input/line-editor.ts";
 import type { Ui } from "../store/state.ts";
+import { notify } from "../store/store.ts";
 import type { Completions, Prompt, PromptOptions } from "./dialog.ts";
 
 /** Asks for a line of text. Esc gives `undefined`. */
@@ -40,6 +41,10 @@ export function editField(ui: Ui, edit: (field: Field) => Field): void {
 
 /** A paste is text for the open field, and never keys. */
 export function paste(ui: Ui, pasted: string): void {
+  if (!promptOf(ui)) {
+    notify(ui, "Nothing was pasted: no text field is open.", "warn");
+    return;
+  }
   const text = pasted.replace(/\r\n?/g, "\n").replace(/\n+$/, "");
   editField(ui, (field) => insert(field, promptOf(ui)?.multiline ? text : text.replace(/\s*\n\s*/g, " ")));
 }

@@ -1,5 +1,5 @@
 import { paste } from "../dialogs/prompt.ts";
-import { isPrintable, type Keystroke } from "../input/keystrokes.ts";
+import { isPrintable, type Keystroke, keyLabel } from "../input/keystrokes.ts";
 import { attempt } from "../store/attempt.ts";
 import type { Ui } from "../store/state.ts";
 import { notify } from "../store/store.ts";
@@ -19,6 +19,7 @@ export async function dispatch(ui: Ui, stroke: Keystroke): Promise<void> {
   const obstacle = binding?.blocked?.(state);
   if (obstacle) notify(ui, obstacle, "warn");
   else if (binding) await attempt(ui, () => binding.run(ui));
+  else if (!state.dialog) notify(ui, `${keyLabel(stroke)} does nothing here. Press ? to see the keys.`);
   else if (isPrintable(stroke)) await attempt(ui, () => groups.find(({ type }) => type)?.type?.(ui, stroke));
 }
 

@@ -41,7 +41,10 @@ export async function readRun(file: string): Promise<Run> {
   return runOf((await loadReader()).readRecording(file));
 }
 
-/** Calls back now, and whenever the recording grows. */
+/** A killed process writes nothing more, so no change of the file tells of it. */
+const LIVENESS_CHECK_MS = 1000;
+
+/** Calls back now, whenever the recording grows, and if the process that writes it is killed. */
 export async function followRun(
   file: string,
   signal: AbortSignal,
@@ -49,6 +52,20 @@ export async function followRun(
 ): Promise<void> {
   const { followRecording } = await loadReader();
   if (signal.aborted) return;
-  const stop = followRecording(file, (read) => onChange(read instanceof InputError ? read : runOf(read)));
-  signal.addEventListener("abort", stop);
+  let check: NodeJS.Timeout | undefined;
+  const report = (read: Recording | InputError): void => {
+    clearInterval(check);
+    if (read instanceof InputError) {
+      onChange(read);
+      return;
+    }
+    const run = runOf(read);
+    if (run.isRunning) check = setInterval(() => isAlive(read.pid) || report(read), LIVENESS_CHECK_MS).unref();
+    onChange(run);
+  };
+  const stop = followRecording(file, report);
+  signal.addEventListener("abort", () => {
+    stop();
+    clearInterval(check);
+  });
 }

@@ -49,7 +49,7 @@ export const TRANSCRIPT_KEYS: readonly KeyGroup[] = [
         run: openDraftPlan,
       },
       {
-        keys: ["v", "space"],
+        keys: ["v", " "],
         does: "Start selecting requests, or stop",
         hint: (state) => (transcriptIn(state).anchor === undefined ? "select" : "unselect"),
         blocked: NO_ROW,

@@ -70,8 +70,10 @@ export function chosenRange(screen: TranscriptState): StepRange | undefined {
   const row = selectedRow(screen);
   if (!row) return undefined;
   if (anchor !== undefined) return { first: Math.min(anchor, row.request), last: Math.max(anchor, row.request) };
-  if (row.run === undefined) return { first: row.request, last: row.request };
-  let end = position.index;
-  while (rows[end + 1]?.run === row.run) end++;
-  return { first: row.run, last: rows[end]?.request ?? row.request };
+  // A prompt is drawn outside the run that its request begins.
+  let end = row.kind === "prompt" ? position.index + 1 : position.index;
+  const run = rows[end]?.run;
+  if (run === undefined) return { first: row.request, last: row.request };
+  while (rows[end + 1]?.run === run) end++;
+  return { first: run, last: rows[end]?.request ?? row.request };
 }

@@ -14,6 +14,7 @@ import { formatJson } from "../document/format-json.ts";
 import { NO_HISTORY } from "../document/history.ts";
 import { WHOLE_PLAN } from "../document/part.ts";
 import { EMPTY_PLAN, partOfProblem, readDocument } from "../document/plan-document.ts";
+import { type Source, setField } from "../document/plan-edits.ts";
 import { readPlanText } from "../document/plan-file.ts";
 import { followRun, type Run } from "../runs/run.ts";
 import { attempt } from "../store/attempt.ts";
@@ -93,13 +94,21 @@ function refuseUnknownArguments(text: string, args: Values): void {
   if (unknown) throw new InputError(unknown.message);
 }
 
-/** Text that only calls a saved plan stands for that plan, with the call's arguments. */
+/**
+ * Text that only calls a saved plan stands for that plan, with the call's arguments. With overrides it stands for a
+ * copy that has no file, so that a save cannot write them into the saved plan.
+ */
 function resolveCall(ui: Ui, opening: Opening): Opening {
   const { use, args } = readPlan(opening.text);
   if (!use) return opening;
   const { file } = findSavedPlan(use.name, ui.environment.root);
   const calledWith = Object.fromEntries(Object.entries(args).map(([name, value]) => [name, valueText(value)]));
-  return { ...opening, name: basename(file), file, text: readPlanText(file), args: { ...calledWith, ...opening.args } };
+  const called = { ...opening, text: readPlanText(file), args: { ...calledWith, ...opening.args } };
+  const overrides = Object.entries(use.overrides).filter(([, value]) => value !== undefined);
+  if (overrides.length === 0) return { ...called, name: basename(file), file };
+  const saved: Source = readDocument(called.text);
+  const { text } = overrides.reduce((source, [key, value]) => setField(source, [key], value), saved);
+  return { ...called, name: `copy of ${use.name}`, file: undefined, text };
 }
 
 /** Runs nothing. */

@@ -51,7 +51,7 @@ function show(ui: Ui, text: string, selection: Part, more: Partial<Bench>): void
     document,
     preview: undefined,
     forced: stillForced(bench, document),
-    runId: undefined,
+    runId: text === bench.document.text ? bench.runId : undefined,
     ...more,
   });
   keepDraft(ui);
