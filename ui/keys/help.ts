@@ -13,6 +13,7 @@ export const LEGEND = [
   ["✓ ✗", "A node that exited 0, or otherwise; an edge that is true, or false"],
   ["∅", "An edge whose JSON path or number is missing from the output"],
   ["?", "An edge whose answer cannot be had"],
+  ["○", "A later step whose result is already known"],
   ["·", "Not reached"],
   ["■", "A node that will stop the walk, or did"],
   ["~", "A stale result: its command, or one before it, was edited"],
