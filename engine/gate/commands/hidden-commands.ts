@@ -59,6 +59,12 @@ function wrappedCommand(args: readonly ShellWord[]): string | undefined {
   return start < 0 ? undefined : lineOf(args.slice(start));
 }
 
+function switchedUserCode(args: readonly ShellWord[]): string | undefined {
+  const { options } = parseOptions(args, optionSyntax("-c= -s= -g= -u= --command= --shell= --group= --user="));
+  const code = options.find(({ name }) => name === "-c" || name === "--command")?.value;
+  return code && spellingOf(code);
+}
+
 function cmdCode([option, ...words]: readonly ShellWord[]): string | undefined {
   if (!/^\/+[ck]$/i.test(option?.text ?? "")) return undefined;
   return words.map((word) => (words.length === 1 ? spellingOf(word) : word.text)).join(" ");
@@ -75,6 +81,7 @@ function hiddenLine(step: Step, around: Surroundings): string | undefined {
   if (program === "eval") return args.map(spellingOf).join(" ");
   if (program === "trap") return args.length > 1 && args[0] ? spellingOf(args[0]) : undefined;
   if (/^cmd(\.exe)?$/i.test(program)) return cmdCode(args);
+  if (program === "su" || program === "runuser") return switchedUserCode(args);
   if (program === "source" || program === ".") return args[0] && scriptCode(args[0].text, step, around);
   if (RUNNER.test(`${program} ${args[0]?.value}`)) {
     return lineOf(parseOptions(args.slice(1), optionSyntax(RUNNER_OPTIONS, { stopsAtOperand: true })).operands);

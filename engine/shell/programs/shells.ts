@@ -39,6 +39,7 @@ function judgeShell({ name, args, input, piped }: Call): Verdict {
     odd === undefined ? undefined : unproven(`${named(`${name} ${odd}`)} reads start-up files or changes the shell`);
   if (!flags.includes("c")) {
     if (first && flags === "-n" && !odd && first.value) return { effect: "read", paths: [pathOperand(first, CONTENT)] };
+    if (!first && flags === "-n" && !odd) return READS;
     if (first && !flags.includes("s")) return runsScriptFile(name, first.value);
     const reason = `${named(name)} runs its standard input as a script`;
     return { ...unproven(reason), code: input ? [input] : piped, launches: [{ kind: "code", code: input }] };

@@ -26,6 +26,8 @@ describe("a command that is spelled out at one remove", () => {
     'rm -rf "$(dirname "$PWD")"',
     'rm -rf "$(realpath ..)"',
     "flock /tmp/lock git reset --hard",
+    "su - deploy -c 'git reset --hard'",
+    "su --command='rm -rf /etc' root",
     "uv run --with rich python -c \"import os; os.system('git reset --hard')\"",
     "poetry run python -c \"shutil.rmtree(Path('/etc/app'))\"",
     "node -e \"fs.rmSync(require('os').homedir(), { recursive: true })\"",
@@ -41,6 +43,8 @@ describe("a command that is spelled out at one remove", () => {
     "python -c \"shutil.rmtree(Path('/tmp') / 'x')\"",
     "python -c \"import subprocess; subprocess.run(['git', 'restore', '.'], cwd='lib')\"",
     "mkfs.ext4 --help",
+    "su deploy -c 'git status'",
+    "bash -n <<E\ngit reset --hard\nE",
   ])("has a look-alike that passes: %j", async (command) => expect(await isDenied(command)).toBe(false));
 });
 
