@@ -6,6 +6,7 @@ export default defineConfig({
     exclude: ["test/fixtures/**", "test/hosts/**"],
     globalSetup: "test/support/global-setup.ts",
     setupFiles: "test/support/throwaway-home.ts",
+    maxWorkers: "100%",
     testTimeout: 60_000,
     hookTimeout: 60_000,
   },
