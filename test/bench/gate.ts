@@ -19,12 +19,14 @@ export function callHook({ cwd, env, hook }, tool, input) {
   return runProgram([process.execPath, ...hook], { cwd, env, input: JSON.stringify(payload) });
 }
 
-/** The other hook's script, installed into an ignored folder on first use. */
+/** The hook that the other package's set-up writes, with an ignored folder for its home and for the package. */
 function rivalHook() {
-  const prefix = packagePath(".cache/bench");
-  const script = join(prefix, "node_modules/agentpreflight/setup/claude-hook.mjs");
-  if (!existsSync(script)) spawnSync("npm", ["install", "--ignore-scripts", "--prefix", prefix, RIVAL]);
-  return existsSync(script) ? script : console.warn(`Left out: ${RIVAL} could not be installed.`);
+  const home = packagePath(".cache/bench");
+  const setUp = join(home, "node_modules/agentpreflight/setup/claude-hook.mjs");
+  const hook = join(home, ".claude/hooks/preflight.mjs");
+  if (!existsSync(setUp)) spawnSync("npm", ["install", "--ignore-scripts", "--prefix", home, RIVAL]);
+  if (!existsSync(hook)) spawnSync(process.execPath, [setUp], { env: { HOME: home } });
+  return existsSync(hook) ? hook : console.warn(`Left out: ${RIVAL} could not be installed.`);
 }
 
 export async function benchGate() {
