@@ -23,7 +23,7 @@ const COMPARED = String.raw`\s*(?<op>[=!]==?|=|[<>]=?)\s*(?<value>[-+]?[\d.]+(?:
 const REGEX = String.raw`\/(?<regex>.*)\/(?<flags>[a-zA-Z]*)`;
 const AS = String.raw`(?:\s+as\s+(?<as>\w+))?`;
 /** Spaces and operators stand only inside quotes, so that `a >= 1` and `a not exists` do not pass for odd keys. */
-const JSON_PATH = String.raw`\s+(?<path>(?:"(?:\\.|[^"\\])*"|\['[^']*'\]|(?!\[')[^\s"=!<>|])*?)`;
+const JSON_PATH = String.raw`\s+(?!\s)(?<path>(?:"(?:\\.|[^"\\])*"|\['[^']*'\]|(?!\[')[^\s"=!<>|])*?)`;
 /** The end of one condition and the start of another. A regex or a path would swallow both. */
 const JOINED =
   /(?:\s(?:and|or)\s|&&|\|\|)[\s(!]*(?:\[\d+\]\s*)?(?:exit(?:[ _]?code)?\s*[=!<>]|std(?:out|err)\s*[=!]~|file\s+(?:exists|missing)\s|json\s+\S+\s+(?:exists|[=!]=)|number\s+\/)/i;

@@ -1,7 +1,7 @@
 import { quoted } from "../text/plain-text.ts";
 import type { JsonPath } from "./problem.ts";
 
-const STEP = /\.?\[\s*(?:("(?:\\.|[^"\\])*")|'([^']*)'|([^\]"']*?))\s*\]|\.?("(?:\\.|[^"\\])*")|\.?([^.[\]]+)/y;
+const STEP = /\.?\[(?:\s*("(?:\\.|[^"\\])*")\s*|\s*'([^']*)'\s*|([^\]"']*))\]|\.?("(?:\\.|[^"\\])*")|\.?([^.[\]]+)/y;
 
 /** The keys of `a.b[0]["c.d"]`. A leading `$` is optional, and an empty path is the document. */
 export function parseJsonPath(path: string): string[] | { readonly problem: string } {
@@ -9,7 +9,8 @@ export function parseJsonPath(path: string): string[] | { readonly problem: stri
   const keys: string[] = [];
   for (let at = 0; at < rest.length && rest.slice(at) !== "."; at = STEP.lastIndex) {
     STEP.lastIndex = at;
-    const [step, double, single, index, dotted, bare] = STEP.exec(rest) ?? [];
+    const [step, double, single, spaced, dotted, bare] = STEP.exec(rest) ?? [];
+    const index = spaced?.trim();
     const key = unquoted(double ?? dotted) ?? single ?? index ?? bare;
     if (step === undefined || key === undefined || (index !== undefined && /^(?:|\*|-\d+|\?.*)$/.test(index))) {
       const advice = 'Write keys and indexes from 0, as in a.b[0]["c.d"]; there are no wildcards or filters.';

@@ -27,7 +27,7 @@ function workingClone() {
 /** An agent with no plan makes no call that only prints the plan's own words. */
 const isRemark = ({ tool, command }) => tool === "bash" && /^(echo|printf) [^;|]*$/.test(command);
 
-/** Each shipped plan that needs no rehearsal, beside the same operations as separate calls. */
+/** Each shipped plan beside the same operations as separate calls. */
 export async function benchPlans() {
   const root = workingClone();
   const names = readdirSync(packagePath("plans")).flatMap((file) => /^(.+)\.json$/.exec(file)?.[1] ?? []);

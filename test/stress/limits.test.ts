@@ -39,6 +39,11 @@ test.each([
   ["a condition", edges(1, `stdout =~ /${"x".repeat(500_000)}/`), /limit is 8,\d{3}/],
   ["all conditions", edges(100, `stdout =~ /${"x".repeat(8000)}/`), "262,144"],
   ["conditions that do not parse", edges(100, `json ${" ".repeat(8000)}x`), "not a condition"],
+  [
+    "JSON paths that do not parse",
+    edges(100, { kind: "jsonPath", path: `[${" ".repeat(8000)}`, op: "exists" }),
+    "cannot be read",
+  ],
   ["a value's depth", equalTo(nested(40)), "32 levels"],
   ["a value's items", equalTo(Array(9000).fill(0)), "4096 items"],
   [
