@@ -1,5 +1,8 @@
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { branching, walkIn } from "../../support/plans.ts";
+
+// A missing sandbox would add a warning of its own.
+vi.stubEnv("PREDEXEC_SANDBOX", "off");
 
 const transcriptOf = async (plan, files = {}) => (await walkIn(files, plan)).transcript;
 

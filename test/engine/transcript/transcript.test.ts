@@ -1,8 +1,11 @@
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { runInput } from "../../../engine/run.ts";
 import { makeFolder } from "../../support/folders.ts";
 import { branching, numberedLines, walkIn } from "../../support/plans.ts";
+
+// A missing sandbox would add a warning of its own.
+vi.stubEnv("PREDEXEC_SANDBOX", "off");
 
 const cat = (...names) => ({ nodes: [{ id: "a", commands: names.map((name) => `cat ${name}`) }] });
 
