@@ -1,4 +1,4 @@
-import { accessSync, constants, realpathSync, type Stats, statSync } from "node:fs";
+import { accessSync, constants, lstatSync, realpathSync, type Stats, statSync } from "node:fs";
 import { delimiter, dirname, isAbsolute, join } from "node:path";
 
 export type Environment = Readonly<Record<string, string | undefined>>;
@@ -16,9 +16,9 @@ export function outermost(paths: readonly string[]): string[] {
 }
 
 /** Nothing when `path` is missing or out of this user's reach. */
-export function statOf(path: string): Stats | undefined {
+export function statOf(path: string, { follow = true } = {}): Stats | undefined {
   try {
-    return statSync(path, { throwIfNoEntry: false });
+    return (follow ? statSync : lstatSync)(path, { throwIfNoEntry: false });
   } catch {
     return undefined;
   }

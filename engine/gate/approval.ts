@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { statOf } from "../exec/locations.ts";
 import { entriesOf } from "../policy/folder-entries.ts";
 import { isInside } from "../policy/real-path.ts";
 import type { ShellWord } from "../shell/analysis.ts";
@@ -7,7 +8,7 @@ import type { Call } from "./call.ts";
 import { pathsOf } from "./commands/operands.ts";
 import { locateFor, type Step } from "./commands/step.ts";
 import { gitCommands } from "./git/invocation.ts";
-import { type Location, statOf, workTreeOf } from "./places.ts";
+import { type Location, workTreeOf } from "./places.ts";
 import type { RuleContext } from "./rule.ts";
 import { isSensitiveFile } from "./secrets.ts";
 

@@ -1,6 +1,7 @@
-import { existsSync, lstatSync, type Stats, statSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { dirname, isAbsolute, join, relative, resolve } from "node:path";
 import { homeFolder } from "../config/folders.ts";
+import { statOf } from "../exec/locations.ts";
 import { attach, expandHome, isInside, realPath } from "../policy/real-path.ts";
 
 /** The folders that give a path its meaning, each after its links. */
@@ -26,15 +27,6 @@ export type Zone = "project" | "system" | "scratch" | "outside";
 const SYSTEM_FOLDERS = ["/etc", "/usr", "/bin", "/sbin", "/boot", "/sys", "/proc", "/lib", "/private/etc"];
 const WINDOWS_SYSTEM = /^[a-z]:[\\/]+(windows|program files( \(x86\))?)([\\/]|$)/i;
 const HARMLESS_DEVICE = /^\/dev\/(null|zero|tty|std(in|out|err)|fd\/\d+)$/;
-
-/** Undefined for a path that cannot be reached, whatever the cause. */
-export function statOf(path: string, { follow = true } = {}): Stats | undefined {
-  try {
-    return (follow ? statSync : lstatSync)(path, { throwIfNoEntry: false });
-  } catch {
-    return undefined;
-  }
-}
 
 /** `path` itself or its nearest ancestor that passes `test`. */
 export function nearest(path: string, test: (candidate: string) => boolean): string | undefined {

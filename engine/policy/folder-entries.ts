@@ -1,4 +1,5 @@
-import { type Dirent, lstatSync, readdirSync } from "node:fs";
+import { type Dirent, readdirSync } from "node:fs";
+import { statOf } from "../exec/locations.ts";
 
 /** Empty when the folder cannot be listed: a command that runs as the same user cannot list it either. */
 export function entriesOf(folder: string): Dirent[] {
@@ -11,9 +12,5 @@ export function entriesOf(folder: string): Dirent[] {
 
 /** Whether there is a file, folder or link at `path`. */
 export function isPresent(path: string): boolean {
-  try {
-    return lstatSync(path, { throwIfNoEntry: false }) !== undefined;
-  } catch {
-    return false;
-  }
+  return statOf(path, { follow: false }) !== undefined;
 }

@@ -50,3 +50,10 @@ export function counted(count: number, singular: string, plural = `${singular}s`
 export function grouped(count: number): string {
   return String(count).replace(/\B(?=(\d{3})+$)/g, ",");
 }
+
+/** The line feeds before `offset`, or in all of `text`. */
+export function linesBefore(text: string, offset = text.length): number {
+  let count = 0;
+  for (let at = text.indexOf("\n"); at !== -1 && at < offset; at = text.indexOf("\n", at + 1)) count++;
+  return count;
+}

@@ -1,4 +1,4 @@
-import { characterStart } from "../text/plain-text.ts";
+import { characterStart, linesBefore } from "../text/plain-text.ts";
 
 /** Output that may be cut to fit. Bodies of a higher `rank` are served first. */
 export type Body = { readonly text: string; readonly rank: number; readonly firstLine: number };
@@ -27,12 +27,6 @@ export function shareRoom(bodies: readonly Body[], room: number): number[] {
     left -= pour(ofRank, left, Number.POSITIVE_INFINITY);
   }
   return shares;
-}
-
-function linesBefore(text: string, offset: number): number {
-  let count = 0;
-  for (let at = text.indexOf("\n"); at !== -1 && at < offset; at = text.indexOf("\n", at + 1)) count++;
-  return count;
 }
 
 function cutMark(first: number, last: number, characters: number): string {

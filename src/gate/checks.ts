@@ -1,8 +1,9 @@
 import { accessSync, constants } from "node:fs";
 import { causeOf } from "../../engine/errors.ts";
+import { statOf } from "../../engine/exec/locations.ts";
 import { type OpenGate, openGate, RAW_HOST } from "../../engine/gate/context.ts";
 import { editorialStatePath, readEditorialState } from "../../engine/gate/editorial/state.ts";
-import { nearest, statOf } from "../../engine/gate/places.ts";
+import { nearest } from "../../engine/gate/places.ts";
 import { judgeStatus } from "../../engine/gate/strict/preferences.ts";
 import { isEnabled } from "../../engine/gate/workflow-sets.ts";
 import { HOSTS } from "../hosts/hosts.ts";

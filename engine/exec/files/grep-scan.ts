@@ -2,6 +2,7 @@ import { causeOf, codeOf } from "../../errors.ts";
 import { WALK_LIMITS } from "../../limits.ts";
 import type { Pattern } from "../../regex/job.ts";
 import { createLineSearch } from "../../regex/search.ts";
+import { linesBefore } from "../../text/plain-text.ts";
 import { requiredText } from "./grep-pattern.ts";
 import { FileOpError, type Scope } from "./scope.ts";
 import { linesOf, NotTextError, readBlocks } from "./text-file.ts";
@@ -46,7 +47,7 @@ export async function scanFiles({ pattern, files, wanted, onSkip }: Scan, scope:
     let previous = "";
     for (const block of readBlocks(file.real)) {
       // Counted only now, as most files are one block.
-      firstNumber += countLines(previous);
+      firstNumber += linesBefore(previous);
       previous = block;
       for (const [index, text] of (required.test(block) ? linesOf(block) : []).entries()) {
         if (required.test(text)) candidates.push({ file, number: firstNumber + index, text });
@@ -82,12 +83,6 @@ export async function scanFiles({ pattern, files, wanted, onSkip }: Scan, scope:
   }
   await matchCandidates();
   return matches;
-}
-
-function countLines(block: string): number {
-  let count = 0;
-  for (let end = block.indexOf("\n"); end >= 0; end = block.indexOf("\n", end + 1)) count++;
-  return count;
 }
 
 function lengthOf(lines: readonly Line[]): number {

@@ -1,7 +1,8 @@
+import { statOf } from "../../exec/locations.ts";
 import { quote } from "../../shell/quote.ts";
 import type { Call } from "../call.ts";
 import { pathsOf } from "../commands/operands.ts";
-import { shown, statOf } from "../places.ts";
+import { shown } from "../places.ts";
 import { type BuiltInRule, type Finding, fail, listed, type RuleContext, warn } from "../rule.ts";
 import { kindOfFile } from "./file-kinds.ts";
 import { shellRead } from "./shell-reads.ts";

@@ -1,7 +1,7 @@
 import { isAbsolute, join } from "node:path";
+import { statOf } from "../../exec/locations.ts";
 import { expandHome } from "../../policy/real-path.ts";
 import { resolvePath } from "../manifest.ts";
-import { statOf } from "../places.ts";
 import { type BuiltInRule, type FileCall, type Finding, fileRule, warn } from "../rule.ts";
 import { paramName } from "../tool-call.ts";
 

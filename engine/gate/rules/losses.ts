@@ -1,4 +1,5 @@
 import { join, relative, sep } from "node:path";
+import { statOf } from "../../exec/locations.ts";
 import { isInside, realPath } from "../../policy/real-path.ts";
 import type { ShellWord } from "../../shell/analysis.ts";
 import { hasOption, optionValues } from "../../shell/options.ts";
@@ -10,7 +11,7 @@ import { changesAt, isRevision, type Moment } from "../git/carried-state.ts";
 import { type GitCommand, pathspecsOf } from "../git/invocation.ts";
 import type { GitPlace } from "../git/probe.ts";
 import { type Change, isIgnored } from "../git/repository.ts";
-import { shown, statOf } from "../places.ts";
+import { shown } from "../places.ts";
 import type { RuleContext } from "../rule.ts";
 
 /** What a destructive command would cost. With neither `loses` nor `risks`, it costs nothing. */

@@ -1,8 +1,8 @@
 import { basename, dirname, extname } from "node:path";
 import { type ParseError, parse } from "jsonc-parser";
+import { statOf } from "../../exec/locations.ts";
 import { entriesOf } from "../../policy/folder-entries.ts";
 import { changesFile } from "../call.ts";
-import { statOf } from "../places.ts";
 import { type FileCall, fail, fileRule, warn } from "../rule.ts";
 
 const capitalize = (word: string) => word.charAt(0).toUpperCase() + word.slice(1);

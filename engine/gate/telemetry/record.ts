@@ -1,8 +1,8 @@
 import { renameSync } from "node:fs";
 import { join } from "node:path";
 import { codeOf } from "../../errors.ts";
+import { statOf } from "../../exec/locations.ts";
 import { clip } from "../../text/plain-text.ts";
-import { statOf } from "../places.ts";
 import { objections } from "../report.ts";
 import type { Result, RuleContext } from "../rule.ts";
 import { maskSecrets } from "../secrets.ts";

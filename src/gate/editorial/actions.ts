@@ -1,9 +1,9 @@
 // What each `gate state` command does. Each gives the text to print.
 import { InputError } from "../../../engine/errors.ts";
 import { runEditor } from "../../../engine/exec/editor.ts";
+import { statOf } from "../../../engine/exec/locations.ts";
 import { describeEntry } from "../../../engine/gate/editorial/phrases.ts";
 import { type EditorialState, EMPTY_STATE, isEntry, type ListName } from "../../../engine/gate/editorial/state.ts";
-import { statOf } from "../../../engine/gate/places.ts";
 import { isEnabled } from "../../../engine/gate/workflow-sets.ts";
 import type { JsonObject } from "../../../engine/json-value.ts";
 import { oneLine } from "../../../engine/text/plain-text.ts";

@@ -1,6 +1,7 @@
 import { constants, copyFileSync } from "node:fs";
 import { readSettingsFile } from "../../../engine/config/settings-file.ts";
 import { causeOf, InputError } from "../../../engine/errors.ts";
+import { statOf } from "../../../engine/exec/locations.ts";
 import { folded } from "../../../engine/gate/editorial/phrases.ts";
 import {
   type EditorialState,
@@ -14,7 +15,6 @@ import {
   MAX_STATE_BYTES,
   readEditorialState,
 } from "../../../engine/gate/editorial/state.ts";
-import { statOf } from "../../../engine/gate/places.ts";
 import { addJsonItem, parseJson, setJson } from "../../setup/files/json.ts";
 import { readText, writeText } from "../../setup/files/text-file.ts";
 import { openSoundGate } from "../open-sound-gate.ts";

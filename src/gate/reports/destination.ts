@@ -1,6 +1,6 @@
 import { join, resolve } from "node:path";
 import { InputError } from "../../../engine/errors.ts";
-import { statOf } from "../../../engine/gate/places.ts";
+import { statOf } from "../../../engine/exec/locations.ts";
 import { realPath } from "../../../engine/policy/real-path.ts";
 import { counted } from "../../../engine/text/plain-text.ts";
 import { print, printError } from "../../cli/output.ts";

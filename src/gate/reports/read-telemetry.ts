@@ -1,6 +1,6 @@
 import { isStringList } from "../../../engine/config/settings-file.ts";
 import { InputError } from "../../../engine/errors.ts";
-import { statOf } from "../../../engine/gate/places.ts";
+import { statOf } from "../../../engine/exec/locations.ts";
 import { preview, rotatedFile, TELEMETRY_VERSION, telemetryFile } from "../../../engine/gate/telemetry/record.ts";
 import { isObject, type JsonObject, parsedLine } from "../../../engine/json-value.ts";
 import { linesOf } from "../../../engine/record/stats.ts";

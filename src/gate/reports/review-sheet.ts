@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { parse } from "csv-parse/sync";
 import { causeOf, codeOf, InputError } from "../../../engine/errors.ts";
-import { statOf } from "../../../engine/gate/places.ts";
+import { statOf } from "../../../engine/exec/locations.ts";
 import { encodingOf } from "../../../engine/text/decode.ts";
 
 export const COLUMNS = [

@@ -1,9 +1,9 @@
 import { closeSync, fstatSync, openSync, readSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { codeOf } from "../../../engine/errors.ts";
+import { statOf } from "../../../engine/exec/locations.ts";
 import { type GateSetup, openGate } from "../../../engine/gate/context.ts";
 import { beforeToolCall } from "../../../engine/gate/host-call.ts";
-import { statOf } from "../../../engine/gate/places.ts";
 import { formatResults, objections } from "../../../engine/gate/report.ts";
 import { fingerprint } from "../../../engine/gate/state.ts";
 import { isObject, type JsonObject } from "../../../engine/json-value.ts";
